@@ -146,16 +146,6 @@ func unionAppender(in oi.Union) Appender {
 // It belongs to one goroutine.
 type Converter func(dst, src *Vector)
 
-// NewConverter returns the converter between two types, by the rules of
-// [objectinspector.Converter].
-func NewConverter(from, to *typeinfo.Type) (Converter, error) {
-	convert, err := oi.Converter(Inspector(from), to)
-	if err != nil {
-		return nil, err
-	}
-	return Mapping(from, to, convert), nil
-}
-
 // Mapping returns the converter that calls convert for each value that is not
 // NULL. Its results are standard objects.
 func Mapping(from, to *typeinfo.Type, convert func(oi.Object) oi.Object) Converter {

@@ -63,8 +63,9 @@ func TestAnUnfilledColumnIsNull(t *testing.T) {
 
 func TestConverter(t *testing.T) {
 	from, to := parse(t, "array<string>"), parse(t, "array<int>")
-	convert, err := colbatch.NewConverter(from, to)
+	each, err := oi.Converter(colbatch.Inspector(from), to)
 	require.NoError(t, err)
+	convert := colbatch.Mapping(from, to, each)
 	dst := vectorOf(to, values(oi.Int(9)))
 	convert(dst, vectorOf(from, values(oi.String("1"), oi.String("x")), oi.Null()))
 	assert.Equal(t, []string{"[1,null]", "NULL"}, printed(to, dst))

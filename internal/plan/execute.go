@@ -72,15 +72,6 @@ func (x *Execution) Stream(root Node, encoder operators.RowEncoder, deliver func
 	return x.runtime.Stream(x.ctx, pipelines, encoder, deliver)
 }
 
-// Each runs a plan, and passes all of its rows, in order, through one last operator on one goroutine.
-func (x *Execution) Each(root Node, last operators.Operator) error {
-	pipelines, err := x.pipelines(&Gather{Rows: root.Output(), Input: root}, fine)
-	if err != nil {
-		return err
-	}
-	return x.runtime.Run(x.ctx, then(pipelines, last)...)
-}
-
 // Malformed returns what the scans so far have read as NULL.
 func (x *Execution) Malformed() []operators.Malformed {
 	var all []operators.Malformed

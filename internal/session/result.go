@@ -30,11 +30,6 @@ func (r Result) Stream(encoder operators.RowEncoder, deliver func(chunk []byte) 
 	return r.read(func(x *plan.Execution, root plan.Node) error { return x.Stream(root, encoder, deliver) })
 }
 
-// Each passes the rows, in order, through an operator on one goroutine.
-func (r Result) Each(last operators.Operator) error {
-	return r.read(func(x *plan.Execution, root plan.Node) error { return x.Each(root, last) })
-}
-
 // listing returns a result whose columns are all strings.
 func listing(ctx context.Context, names []string, rows [][]string) Result {
 	fields := make([]typeinfo.Field, len(names))
