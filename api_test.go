@@ -9,6 +9,7 @@ import (
 	"io"
 	"os"
 	"os/exec"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -55,13 +56,26 @@ func exportedAPI(t *testing.T) (lines []string) {
 		require.NoError(t, err)
 		for _, name := range p.Scope().Names() {
 			for _, line := range describe(p.Scope().Lookup(name)) {
-				lines = append(lines, strings.TrimPrefix(path, module)+": "+line+"\n")
+				lines = append(lines, strings.TrimPrefix(path, module)+": "+withoutParameterNames(line)+"\n")
 			}
 		}
 	}
 	slices.Sort(lines)
 	return lines
 }
+
+var (
+	parameterName = regexp.MustCompile(`(\(|, )[a-z_#]\w* `)
+	loneResult    = regexp.MustCompile(`\) \(([^(),]+)\)`)
+)
+
+// withoutParameterNames leaves only what a caller can depend on.
+func withoutParameterNames(line string) string {
+	return loneResult.ReplaceAllString(parameterName.ReplaceAllString(line, "$1"), ") $1")
+}
+
+// limits are the constants whose values may be raised.
+var limits = []string{"MaxBlockSize", "MaxDepth", "MaxLineSize"}
 
 func describe(object types.Object) (lines []string) {
 	if !object.Exported() {
@@ -75,9 +89,10 @@ func describe(object types.Object) (lines []string) {
 	}
 	own := types.ObjectString(object, short)
 	named, isNamed := object.Type().(*types.Named)
-	if constant, ok := object.(*types.Const); ok {
+	if constant, ok := object.(*types.Const); ok && !slices.Contains(limits, object.Name()) {
 		return []string{own + " = " + constant.Val().ExactString()}
-	} else if _, isType := object.(*types.TypeName); !isType || !isNamed {
+	}
+	if _, isType := object.(*types.TypeName); !isType || !isNamed {
 		return []string{own}
 	}
 	if fields, ok := named.Underlying().(*types.Struct); ok { // which may gain more, unlike an interface

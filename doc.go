@@ -5,4 +5,11 @@
 //   - To read and write files of Go structs, see package rowfile.
 //   - To work with rows in any encoding, see packages serde and objectinspector.
 //   - For Hadoop's values and containers, see packages writable and fileformat.
+//
+// # Compatibility
+//
+// A program that compiles with one release compiles with the later ones, on Go's
+// own terms. A struct may gain fields, so name the fields in its literals. A set of
+// constants may gain members, and a limit on size or nesting may be raised. An
+// interface never gains a method: a new ability is a new interface.
 package miniq

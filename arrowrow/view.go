@@ -5,7 +5,7 @@ import (
 
 	"github.com/apache/arrow/go/v15/arrow"
 
-	oi "github.com/miniq/miniq/objectinspector"
+	"github.com/miniq/miniq/objectinspector"
 	"github.com/miniq/miniq/typeinfo"
 )
 
@@ -39,17 +39,19 @@ func View(record arrow.Record) (*Rows, error) {
 func (r *Rows) Len() int { return r.len }
 
 // Row returns row i, for 0 <= i < Len().
-func (r *Rows) Row(i int) oi.Object { return oi.Ref(&r.root, i) }
+func (r *Rows) Row(i int) objectinspector.Object { return objectinspector.Ref(&r.root, i) }
 
 // Inspector returns an inspector of these rows, and of those of any other record
 // that has the same [RowType].
-func (r *Rows) Inspector() oi.Struct { return Inspector(r.typ) }
+func (r *Rows) Inspector() objectinspector.Struct { return Inspector(r.typ) }
 
 // Inspector returns the inspector of the [Rows] of records whose [RowType] is row.
-func Inspector(row *typeinfo.Type) oi.Struct { return inspectorOf(row).(oi.Struct) }
+func Inspector(row *typeinfo.Type) objectinspector.Struct {
+	return inspectorOf(row).(objectinspector.Struct)
+}
 
 // A getter returns the value at a position of one array.
-type getter func(i int) oi.Object
+type getter func(i int) objectinspector.Object
 
 // A container is a nested array. Its values are objectinspector.Ref(container, position).
 type container struct {
@@ -60,15 +62,15 @@ type container struct {
 	locate func(i int) (position, n int)
 }
 
-func (c *container) get(i int) oi.Object { return oi.Ref(c, i) }
+func (c *container) get(i int) objectinspector.Object { return objectinspector.Ref(c, i) }
 
-func locate(o oi.Object) (children []getter, position, n int) {
-	c, i := oi.Deref[container](o)
+func locate(o objectinspector.Object) (children []getter, position, n int) {
+	c, i := objectinspector.Deref[container](o)
 	position, n = c.locate(i)
 	return c.children, position, n
 }
 
-func inspectorOf(t *typeinfo.Type) oi.Inspector {
+func inspectorOf(t *typeinfo.Type) objectinspector.Inspector {
 	n := nested{typ: t}
 	for _, child := range t.Fields() {
 		n.children = append(n.children, inspectorOf(child.Type))
@@ -83,56 +85,56 @@ func inspectorOf(t *typeinfo.Type) oi.Inspector {
 	case typeinfo.Union:
 		return &unionInspector{n}
 	}
-	return oi.Standard(t)
+	return objectinspector.Standard(t)
 }
 
 type nested struct {
 	typ      *typeinfo.Type
-	children []oi.Inspector
+	children []objectinspector.Inspector
 }
 
 func (n *nested) Type() *typeinfo.Type { return n.typ }
 
-func length(o oi.Object) int {
+func length(o objectinspector.Object) int {
 	_, _, n := locate(o)
 	return n
 }
 
 type listInspector struct{ nested }
 
-func (l *listInspector) Elem() oi.Inspector { return l.children[0] }
-func (*listInspector) Len(o oi.Object) int  { return length(o) }
+func (l *listInspector) Elem() objectinspector.Inspector { return l.children[0] }
+func (*listInspector) Len(o objectinspector.Object) int  { return length(o) }
 
-func (*listInspector) Index(o oi.Object, i int) oi.Object {
+func (*listInspector) Index(o objectinspector.Object, i int) objectinspector.Object {
 	children, start, _ := locate(o)
 	return children[0](start + i)
 }
 
 type mapInspector struct{ nested }
 
-func (m *mapInspector) Key() oi.Inspector  { return m.children[0] }
-func (m *mapInspector) Elem() oi.Inspector { return m.children[1] }
-func (*mapInspector) Len(o oi.Object) int  { return length(o) }
+func (m *mapInspector) Key() objectinspector.Inspector  { return m.children[0] }
+func (m *mapInspector) Elem() objectinspector.Inspector { return m.children[1] }
+func (*mapInspector) Len(o objectinspector.Object) int  { return length(o) }
 
-func (*mapInspector) Entry(o oi.Object, i int) (key, value oi.Object) {
+func (*mapInspector) Entry(o objectinspector.Object, i int) (key, value objectinspector.Object) {
 	children, start, _ := locate(o)
 	return children[0](start + i), children[1](start + i)
 }
 
 type structInspector struct{ nested }
 
-func (s *structInspector) Field(field int) oi.Accessor {
-	return oi.Accessor{Inspector: s.children[field], Get: func(o oi.Object) oi.Object {
-		c, i := oi.Deref[container](o)
+func (s *structInspector) Field(field int) objectinspector.Accessor {
+	return objectinspector.Accessor{Inspector: s.children[field], Get: func(o objectinspector.Object) objectinspector.Object {
+		c, i := objectinspector.Deref[container](o)
 		return c.children[field](i)
 	}}
 }
 
 type unionInspector struct{ nested }
 
-func (u *unionInspector) Alternative(tag int) oi.Inspector { return u.children[tag] }
+func (u *unionInspector) Alternative(tag int) objectinspector.Inspector { return u.children[tag] }
 
-func (*unionInspector) Value(o oi.Object) (int, oi.Object) {
+func (*unionInspector) Value(o objectinspector.Object) (int, objectinspector.Object) {
 	children, position, tag := locate(o)
 	return tag, children[tag](position)
 }

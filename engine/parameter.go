@@ -6,21 +6,21 @@ import (
 	"fmt"
 	"time"
 
-	oi "github.com/miniq/miniq/objectinspector"
+	"github.com/miniq/miniq/objectinspector"
 	"github.com/miniq/miniq/operators"
 	"github.com/miniq/miniq/typeinfo"
 )
 
 // parameter gives a Go value the type that its literal would have.
 func parameter(arg any) (operators.Constant, error) {
-	constant := func(kind typeinfo.Kind, value oi.Object) (operators.Constant, error) {
+	constant := func(kind typeinfo.Kind, value objectinspector.Object) (operators.Constant, error) {
 		return operators.Constant{Type: typeinfo.Of(kind), Value: value}, nil
 	}
 	if pointer, ok := arg.(*time.Duration); ok && pointer != nil {
 		arg = *pointer
 	}
 	if length, ok := arg.(time.Duration); ok {
-		return constant(typeinfo.IntervalDayTime, oi.Time(0, int64(length)))
+		return constant(typeinfo.IntervalDayTime, objectinspector.Time(0, int64(length)))
 	}
 	value, err := driver.DefaultParameterConverter.ConvertValue(arg)
 	if err != nil {
@@ -28,25 +28,25 @@ func parameter(arg any) (operators.Constant, error) {
 	}
 	switch value := value.(type) {
 	case bool:
-		return constant(typeinfo.Boolean, oi.Bool(value))
+		return constant(typeinfo.Boolean, objectinspector.Bool(value))
 	case int64:
 		if value == int64(int32(value)) {
-			return constant(typeinfo.Int, oi.Int(value))
+			return constant(typeinfo.Int, objectinspector.Int(value))
 		}
-		return constant(typeinfo.BigInt, oi.Int(value))
+		return constant(typeinfo.BigInt, objectinspector.Int(value))
 	case float64:
-		return constant(typeinfo.Double, oi.Float(value))
+		return constant(typeinfo.Double, objectinspector.Float(value))
 	case string:
-		return constant(typeinfo.String, oi.String(value))
+		return constant(typeinfo.String, objectinspector.String(value))
 	case time.Time:
-		return constant(typeinfo.Timestamp, oi.Time(value.Unix(), int64(value.Nanosecond())))
+		return constant(typeinfo.Timestamp, objectinspector.Time(value.Unix(), int64(value.Nanosecond())))
 	case []byte:
 		if value != nil {
-			return constant(typeinfo.Binary, oi.Bytes(bytes.Clone(value))) // rows are computed after the call
+			return constant(typeinfo.Binary, objectinspector.Bytes(bytes.Clone(value))) // rows are computed after the call
 		}
 	case nil:
 	default:
 		return operators.Constant{}, fmt.Errorf("unsupported type %T", arg)
 	}
-	return constant(typeinfo.Void, oi.Null())
+	return constant(typeinfo.Void, objectinspector.Null())
 }

@@ -7,7 +7,7 @@ import (
 	"strconv"
 
 	"github.com/miniq/miniq/internal/session"
-	oi "github.com/miniq/miniq/objectinspector"
+	"github.com/miniq/miniq/objectinspector"
 	"github.com/miniq/miniq/serde"
 	"github.com/miniq/miniq/serdes/lazybinary"
 	"github.com/miniq/miniq/typeinfo"
@@ -18,7 +18,7 @@ import (
 // with [Collect], [Structs] or [Rows.Records], or one by one with [Rows.Next].
 // The query holds its memory until they are all read or closed, or its context ends.
 type Rows struct {
-	inspector    oi.Struct
+	inspector    objectinspector.Struct
 	deserializer serde.Deserializer
 	cancel       context.CancelFunc
 	warn         func(message string)
@@ -28,7 +28,7 @@ type Rows struct {
 
 	chunk []byte
 	blob  writable.Bytes
-	row   oi.Object
+	row   objectinspector.Object
 	err   error
 	ended bool
 }
@@ -45,14 +45,14 @@ func transit(columns *typeinfo.Type) (serde.Encoder, error) {
 }
 
 // encodeRows is an [operators.RowEncoder]. It puts each row's length before it.
-func encodeRows(rows oi.Struct) (func([]byte, oi.Object) ([]byte, error), error) {
+func encodeRows(rows objectinspector.Struct) (func([]byte, objectinspector.Object) ([]byte, error), error) {
 	s, err := transit(rows.Type())
 	if err != nil {
 		return nil, err
 	}
 	serializer, err := s.NewSerializer(rows, serde.WriteOptions{})
 	var blob writable.Bytes
-	return func(dst []byte, row oi.Object) ([]byte, error) {
+	return func(dst []byte, row objectinspector.Object) ([]byte, error) {
 		err := serializer.Serialize(&blob, row)
 		return append(binary.AppendUvarint(dst, uint64(len(blob))), blob...), err
 	}, err
@@ -62,7 +62,7 @@ func encodeRows(rows oi.Struct) (func([]byte, oi.Object) ([]byte, error), error)
 func (r *Rows) start(ctx context.Context, result session.Result, done func()) error {
 	columns := result.Columns()
 	if columns == nil {
-		r.inspector, r.ended = oi.NewStruct(nil, nil), true
+		r.inspector, r.ended = objectinspector.NewStruct(nil, nil), true
 		done()
 		r.cancel()
 		return nil
@@ -78,7 +78,7 @@ func (r *Rows) start(ctx context.Context, result session.Result, done func()) er
 	for i := range names {
 		names[i] = columns.Field(i).Name
 	}
-	r.inspector = oi.NewStruct(names, oi.Fields(s.Inspector()))
+	r.inspector = objectinspector.NewStruct(names, objectinspector.Fields(s.Inspector()))
 	r.chunks = make(chan []byte)
 	go func() {
 		defer close(r.chunks)
@@ -105,7 +105,7 @@ func (r *Rows) produce(ctx context.Context, result session.Result) error {
 
 // Inspector returns the inspector of each [Rows.Row]. Its type has the names and
 // types of the columns, of which a statement that is not a query may have none.
-func (r *Rows) Inspector() oi.Struct { return r.inspector }
+func (r *Rows) Inspector() objectinspector.Struct { return r.inspector }
 
 // Next moves to the next row, and reports whether there is one. If not, the rows
 // are closed, and [Rows.Err] says whether the query failed.
@@ -130,7 +130,7 @@ func (r *Rows) Next() bool {
 
 // Row returns the current row, which lasts until the next call to [Rows.Next].
 // To keep it, use [objectinspector.Copier].
-func (r *Rows) Row() oi.Object { return r.row }
+func (r *Rows) Row() objectinspector.Object { return r.row }
 
 // Err returns why the rows ended early, or nil.
 func (r *Rows) Err() error { return r.err }
@@ -144,7 +144,7 @@ func (r *Rows) Close() error {
 
 func (r *Rows) stop(err error) bool {
 	if !r.ended {
-		r.ended, r.err, r.chunk, r.row = true, err, nil, oi.Null()
+		r.ended, r.err, r.chunk, r.row = true, err, nil, objectinspector.Null()
 		r.cancel()
 		for open := true; open; {
 			_, open = <-r.chunks
@@ -159,7 +159,7 @@ func Structs[T any](rows *Rows) iter.Seq2[T, error] {
 	return func(yield func(T, error) bool) {
 		defer rows.Close()
 		var value, zero T
-		filler, err := oi.NewFiller[T](rows.Inspector())
+		filler, err := objectinspector.NewFiller[T](rows.Inspector())
 		for err == nil && rows.Next() {
 			if err = filler.Fill(&value, rows.Row()); err == nil && !yield(value, nil) {
 				return

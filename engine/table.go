@@ -11,7 +11,7 @@ import (
 
 	"github.com/miniq/miniq/arrowrow"
 	"github.com/miniq/miniq/internal/warehouse"
-	oi "github.com/miniq/miniq/objectinspector"
+	"github.com/miniq/miniq/objectinspector"
 	"github.com/miniq/miniq/operators"
 	"github.com/miniq/miniq/typeinfo"
 )
@@ -31,12 +31,12 @@ func Files(path string) Table { return Table{given: warehouse.Given{Path: path}}
 // [objectinspector.Reflect] describes. The slice is not copied, and must not
 // change while a query reads it.
 func Slice[T any](rows []T) Table {
-	inspector, err := oi.Reflect[T]()
+	inspector, err := objectinspector.Reflect[T]()
 	if err != nil {
 		return Table{err: err}
 	}
 	source := &memorySource{inspector: inspector}
-	source.add(len(rows), func(i int) oi.Object { return oi.Ref(&rows[i], 0) })
+	source.add(len(rows), func(i int) objectinspector.Object { return objectinspector.Ref(&rows[i], 0) })
 	return source.table()
 }
 
@@ -63,16 +63,16 @@ func Arrow(schema *arrow.Schema, records ...arrow.Record) Table {
 
 // A memorySource is an [operators.Source] of rows that can be reached by number.
 type memorySource struct {
-	inspector oi.Struct
+	inspector objectinspector.Struct
 	tasks     []rowRange
 }
 
 type rowRange struct {
-	row        func(int) oi.Object
+	row        func(int) objectinspector.Object
 	start, end int
 }
 
-func (m *memorySource) add(n int, row func(int) oi.Object) {
+func (m *memorySource) add(n int, row func(int) objectinspector.Object) {
 	const taskRows = 256 << 10
 	for start := 0; start < n; start += taskRows {
 		m.tasks = append(m.tasks, rowRange{row, start, min(start+taskRows, n)})
@@ -96,7 +96,7 @@ func (m *memorySource) Tasks() int   { return len(m.tasks) }
 func (*memorySource) String() string { return "scan memory" }
 
 func (m *memorySource) Open(w *operators.Worker, next operators.Next) (_ func(int) error, err error) {
-	fields := oi.Fields(m.inspector)
+	fields := objectinspector.Fields(m.inspector)
 	for i, field := range fields {
 		if field.Type().Contains(typeinfo.TimestampLocalTZ) {
 			if fields[i], err = field.As(field.Type().WithZone(w.Env().Zone)); err != nil {
@@ -104,7 +104,7 @@ func (m *memorySource) Open(w *operators.Worker, next operators.Next) (_ func(in
 			}
 		}
 	}
-	out, err := next(oi.NewStruct(warehouse.Names(warehouse.ColumnsOf(m.inspector.Type())), fields))
+	out, err := next(objectinspector.NewStruct(warehouse.Names(warehouse.ColumnsOf(m.inspector.Type())), fields))
 	return func(task int) error {
 		rows := m.tasks[task]
 		for i := rows.start; i < rows.end; i++ {

@@ -7,7 +7,8 @@ import (
 	"github.com/miniq/miniq/typeinfo"
 )
 
-// An Op is the test that a [Predicate] makes.
+// An Op is the test that a [Predicate] makes. More may be added, so a format
+// ignores one that it does not know, or asks [Predicate.MayMatch].
 type Op uint8
 
 // The tests. In is also equality, with one value.

@@ -33,7 +33,7 @@ import (
 //	decimal.Value        the tag's decimal; a value with too many digits is NULL
 //	slice, map, struct   array, map in the order of its keys, struct
 //
-// A nil pointer, slice or map is NULL, as is an [database/sql.Null] that is not valid.
+// A nil pointer, slice or map is NULL, as is a [database/sql.Null] that is not valid.
 func Reflect[T any]() (Struct, error) {
 	t := reflect.TypeFor[T]()
 	in, err := reflectStruct(t, nil)

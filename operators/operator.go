@@ -1,13 +1,15 @@
 // Package operators runs queries a row at a time.
 //
-// A [Pipeline] is a [Source] of rows and a chain of [Operator]s. Each worker opens
-// the chain once: an operator is handed the inspector of its input, works out the
+// A [Pipeline] is a [Source] of rows and a chain of operators. Each worker opens
+// the chain once: an [Operator] is handed the inspector of its input, works out the
 // inspector of its output, and from then on only rows flow. A row is borrowed, and
 // lasts only for the call that delivers it.
 //
 // A [ReduceSink] ends one pipeline by serializing rows into a shuffle, and a
 // [ReduceSource] starts the next from it. The package knows no SerDe or file
 // format: whoever builds the pipeline hands them in.
+//
+// In the signatures, oi is package objectinspector.
 package operators
 
 import (

@@ -9,7 +9,7 @@ import (
 	"iter"
 
 	"github.com/miniq/miniq/fileformat"
-	oi "github.com/miniq/miniq/objectinspector"
+	"github.com/miniq/miniq/objectinspector"
 	"github.com/miniq/miniq/serde"
 	"github.com/miniq/miniq/typeinfo"
 )
@@ -20,7 +20,7 @@ type Reader[T any] struct {
 	format  fileformat.Format
 	records fileformat.Reader
 	rows    serde.Deserializer
-	filler  *oi.Filler[T]
+	filler  *objectinspector.Filler[T]
 
 	malformed error // in the current row
 	err       error // that ended the file
@@ -41,7 +41,7 @@ func Open[T any](path string, options ...Options) (*Reader[T], error) {
 }
 
 func fieldsOf[T any]() (*typeinfo.Type, error) {
-	rows, err := oi.Reflect[T]()
+	rows, err := objectinspector.Reflect[T]()
 	if err != nil {
 		return nil, err
 	}
@@ -53,7 +53,7 @@ func (r *Reader[T]) bind(options []Options) (err error) {
 	if r.format, s, err = encodingOf(r.file, options, fieldsOf[T]); err != nil {
 		return err
 	}
-	if r.filler, err = oi.NewFiller[T](s.Inspector()); err != nil {
+	if r.filler, err = objectinspector.NewFiller[T](s.Inspector()); err != nil {
 		return err
 	}
 	needed := r.filler.Needed()
@@ -92,7 +92,7 @@ func (r *Reader[T]) Read() (row T, err error) {
 }
 
 func (r *Reader[T]) fill(dst *T, record *fileformat.Record) (err error) {
-	var row oi.Object
+	var row objectinspector.Object
 	r.malformed = nil
 	if keyed, ok := r.rows.(serde.KeyedDeserializer); ok {
 		row, err = keyed.DeserializeKeyed(record.Key, record.Value)

@@ -12,7 +12,7 @@ import (
 	"github.com/miniq/miniq/fileformat"
 	"github.com/miniq/miniq/fileformat/codec"
 	"github.com/miniq/miniq/internal/filekind"
-	oi "github.com/miniq/miniq/objectinspector"
+	"github.com/miniq/miniq/objectinspector"
 	"github.com/miniq/miniq/serde"
 	"github.com/miniq/miniq/writable"
 )
@@ -55,7 +55,7 @@ func (w *Writer[T]) bind(options []Options) (fileformat.Creator, error) {
 	if c := codec.ForFile(w.path); c != nil {
 		ending, o.Properties = c.Extension(), filekind.Compressed(c).With(o.Properties)
 	}
-	rows, err := oi.Reflect[T]()
+	rows, err := objectinspector.Reflect[T]()
 	if err != nil {
 		return nil, err
 	}
@@ -109,7 +109,7 @@ func (w *Writer[T]) Write(row T) error {
 	if w.err == nil {
 		w.row = row
 		w.count++
-		w.fail(w.rows.Serialize(w.blob, oi.Ref(&w.row, 0)))
+		w.fail(w.rows.Serialize(w.blob, objectinspector.Ref(&w.row, 0)))
 	}
 	if w.err == nil {
 		w.fail(w.records.Write(fileformat.Record{Value: w.blob}))

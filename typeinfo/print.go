@@ -54,8 +54,12 @@ func FormatList(types []*Type) string {
 // MarshalText returns the type's name.
 func (t *Type) MarshalText() ([]byte, error) { return t.appendName(nil), nil }
 
-// UnmarshalText parses a type's name into a new, zero Type.
+// UnmarshalText parses a type's name into a new, zero Type. It refuses any
+// other, which may be shared.
 func (t *Type) UnmarshalText(name []byte) error {
+	if t.kind != Void || t == Of(Void) {
+		return fmt.Errorf("the type %s cannot be changed; decode into a new one", t)
+	}
 	parsed, err := Parse(string(name))
 	if err == nil {
 		*t = *parsed

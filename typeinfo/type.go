@@ -129,10 +129,11 @@ func (t *Type) Key() *Type { return t.children[0] }
 // Elem returns the type of a list's elements or of a map's values.
 func (t *Type) Elem() *Type { return t.children[len(t.children)-1] }
 
-// NumField returns the number of a struct's fields or of a union's alternatives.
+// NumField returns how many values of i [Type.Field] takes, which for a primitive is 0.
 func (t *Type) NumField() int { return len(t.children) }
 
-// Field returns a struct's field, or a union's alternative, which has no name.
+// Field returns a struct's field or, with no name, another container's child: a
+// union's alternative, a list's element, or a map's key and then its value.
 func (t *Type) Field(i int) Field {
 	if t.kind != Struct {
 		return Field{Type: t.children[i]}

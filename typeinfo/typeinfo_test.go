@@ -119,3 +119,14 @@ func Example() {
 	// map<string,array<decimal(10,2)>> array 2
 	// bad type "array<itn>" at position 6: unknown type "itn"
 }
+
+func TestUnmarshalLeavesSharedTypesAlone(t *testing.T) {
+	for _, shared := range []*typeinfo.Type{typeinfo.Of(typeinfo.Int), typeinfo.Of(typeinfo.Void), typeinfo.MustParse("array<int>")} {
+		name := shared.String()
+		require.ErrorContains(t, shared.UnmarshalText([]byte("string")), "cannot be changed")
+		assert.Equal(t, name, shared.String())
+	}
+	var fresh typeinfo.Type
+	require.NoError(t, fresh.UnmarshalText([]byte("string")))
+	assert.Equal(t, typeinfo.String, fresh.Kind())
+}

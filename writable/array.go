@@ -54,7 +54,7 @@ func (a *TwoDArray[T]) AppendTo(dst []byte) ([]byte, error) {
 // Decode implements [Writable].
 func (a *TwoDArray[T]) Decode(src []byte) (int, error) {
 	in := NewInput(src)
-	lengths := NewInput(in.Next(4 * in.count()))
+	lengths := NewInput(in.Raw(4 * in.count()))
 	rows, elements := (*a)[:0], 0
 	for lengths.More() && in.err == nil {
 		length := lengths.count()
@@ -104,7 +104,7 @@ func readElements[T any](in *Input, elems []T, count, before int) []T {
 		elems = extend(elems)
 		w, err := asWritable(&elems[i])
 		in.Fail(err)
-		in.Read(w)
+		in.Writable(w)
 		in.checkElements(before + i)
 	}
 	return elems
@@ -116,7 +116,7 @@ func writeElements[T any](out *Output, elems []T) {
 		if out.Fail(err); out.err != nil {
 			return
 		}
-		out.Write(w)
+		out.Writable(w)
 	}
 }
 

@@ -15,8 +15,8 @@ func Example() {
 	var count writable.VInt
 	var word writable.Text
 	in := writable.NewInput(data)
-	in.Read(&count)
-	in.Read(&word)
+	in.Writable(&count)
+	in.Writable(&word)
 	if err := in.Err(); err != nil {
 		log.Fatal(err)
 	}

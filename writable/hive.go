@@ -104,11 +104,7 @@ func hashLong(n int64) int32 { return int32(n ^ n>>32) }
 // Decimal is Hive's HiveDecimalWritable: the scale as a VInt, then the digits as
 // a two's-complement integer after its length as a VInt. As in Hive, zeros at the
 // end of the fraction are not written.
-type Decimal struct {
-	Digits decimal.Value
-	// Scale is how many of the digits follow the point, from 0 to 38.
-	Scale int
-}
+type Decimal decimal.Number
 
 var errDecimalDigits = fmt.Errorf("a decimal has more than %d digits", decimal.MaxDigits)
 
@@ -117,7 +113,7 @@ func (d *Decimal) AppendTo(dst []byte) ([]byte, error) {
 	if d.Scale < 0 || d.Scale > decimal.MaxDigits {
 		return dst, errScale(int64(d.Scale))
 	}
-	digits, scale := d.Digits.Trim(d.Scale)
+	digits, scale := d.Value.Trim(d.Scale)
 	dst = append(AppendVLong(dst, int64(scale)), 0)
 	start := len(dst)
 	dst = digits.AppendBytes(dst)
@@ -150,7 +146,7 @@ func (d *Decimal) Decode(src []byte) (int, error) {
 	if !ok {
 		return 0, errDecimalDigits
 	}
-	*d = Decimal{Digits: digits, Scale: int(scale)}
+	*d = Decimal{Value: digits, Scale: int(scale)}
 	return n + int(length), nil
 }
 
@@ -162,18 +158,18 @@ func (d *Decimal) Compare(other Writable) int {
 	if d.Scale > e.Scale {
 		return -e.Compare(d)
 	}
-	if digits, ok := d.Digits.Rescale(d.Scale, e.Scale); ok {
-		return digits.Compare(e.Digits)
+	if digits, ok := d.Value.Rescale(d.Scale, e.Scale); ok {
+		return digits.Compare(e.Value)
 	}
-	return d.Digits.Sign() // it has more digits before the point than e can
+	return d.Value.Sign() // it has more digits before the point than e can
 }
 
 // HashCode implements [Comparable].
 func (d *Decimal) HashCode() int32 {
-	return oi.Hasher(oi.Standard(typeinfo.DecimalOf(decimal.MaxDigits, d.Scale)))(oi.Decimal(d.Digits))
+	return oi.Hasher(oi.Standard(typeinfo.DecimalOf(decimal.MaxDigits, d.Scale)))(oi.Decimal(d.Value))
 }
 
 func (d *Decimal) String() string {
-	digits, scale := d.Digits.Trim(d.Scale)
+	digits, scale := d.Value.Trim(d.Scale)
 	return string(digits.Append(nil, scale))
 }

@@ -73,9 +73,9 @@ func (in *Input) fill(n int) bool {
 	return in.err == nil && len(in.buf)-in.pos >= n
 }
 
-// Next returns the next n bytes, which last until the next call, or nil after an error.
+// Raw returns the next n bytes, which last until the next call, or nil after an error.
 // It stands for readFully and skipBytes.
-func (in *Input) Next(n int) []byte {
+func (in *Input) Raw(n int) []byte {
 	if uint(n) > uint(len(in.buf)-in.pos) || in.err != nil {
 		if in.Fail(checkLength(int64(n))); !in.fill(n) {
 			in.Fail(io.ErrUnexpectedEOF)
@@ -89,7 +89,7 @@ func (in *Input) Next(n int) []byte {
 var zeros [8]byte
 
 func (in *Input) fixed(n int) []byte {
-	if b := in.Next(n); b != nil {
+	if b := in.Raw(n); b != nil {
 		return b
 	}
 	return zeros[:]
@@ -135,13 +135,13 @@ func (in *Input) vlongBytes() []byte {
 	if in.fill(1) {
 		size = VLongSize(in.buf[in.pos])
 	}
-	return in.Next(size)
+	return in.Raw(size)
 }
 
 // UTF is readUTF: a length as two bytes, then modified UTF-8.
 func (in *Input) UTF() string {
 	var small [64]byte
-	text, err := AppendFromModifiedUTF8(small[:0], in.Next(int(uint16(in.Short()))))
+	text, err := AppendFromModifiedUTF8(small[:0], in.Raw(int(uint16(in.Short()))))
 	if in.Fail(err); err != nil {
 		return ""
 	}
@@ -149,7 +149,7 @@ func (in *Input) UTF() string {
 }
 
 // Text is Text.readString, but leaves bytes that are not UTF-8 as they are.
-func (in *Input) Text() string { return string(in.Next(int(in.VInt()))) }
+func (in *Input) Text() string { return string(in.Raw(int(in.VInt()))) }
 
 // Line is readLine: the bytes up to \n, \r, \r\n or the end, which last until
 // the next call. Where Java would return null, [Input.More] is false.
@@ -164,14 +164,14 @@ func (in *Input) Line() []byte {
 	if in.fill(n + 1) {
 		n++
 	}
-	return bytes.TrimRight(in.Next(max(n, 1)), "\r\n")
+	return bytes.TrimRight(in.Raw(max(n, 1)), "\r\n")
 }
 
-// Read is readFields: it decodes the next value into w.
+// Writable is readFields: it decodes the next value into w.
 //
 // On a stream it tries again whenever more bytes arrive. Past a megabyte it waits
 // for twice as many, or the end, so that the time stays linear.
-func (in *Input) Read(w Writable) {
+func (in *Input) Writable(w Writable) {
 	const large = 1 << 20
 	for in.err == nil {
 		unread := len(in.buf) - in.pos

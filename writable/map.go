@@ -114,7 +114,7 @@ func writeMember(out *Output, classes []mapClass, w Writable) []mapClass {
 	id, classes := classID(out, classes, w)
 	if out.err == nil {
 		out.Byte(id)
-		out.Write(w)
+		out.Writable(w)
 	}
 	return classes
 }

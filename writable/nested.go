@@ -36,7 +36,7 @@ func readInstance(in *Input, class string, reuse Writable, depth int) Writable {
 	if n, ok := reuse.(nester); ok && c.typ.Elem().PkgPath() == packagePath {
 		n.read(in, depth+1)
 	} else {
-		in.Read(reuse)
+		in.Writable(reuse)
 	}
 	return reuse
 }

@@ -110,7 +110,7 @@ func writeObject(out *Output, class string, value any) {
 		own, err := ClassOf(value)
 		out.Fail(err)
 		out.hadoopUTF(own)
-		out.Write(value)
+		out.Writable(value)
 		fits = isOther
 	default:
 		fits = isPrimitive && primitive.write(out, value)

@@ -104,8 +104,8 @@ func (out *Output) Text(s string) {
 	out.appended(append(AppendVLong(out.buf, int64(len(s))), s...))
 }
 
-// Write appends a Writable.
-func (out *Output) Write(w Writable) {
+// Writable is a value's own write method.
+func (out *Output) Writable(w Writable) {
 	buf, err := w.AppendTo(out.buf)
 	if out.Fail(err); err == nil {
 		out.appended(buf)

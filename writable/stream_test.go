@@ -20,14 +20,14 @@ func TestStreamsHoldEverySample(t *testing.T) {
 	var file bytes.Buffer
 	out := writable.NewStreamOutput(&file)
 	for _, s := range all {
-		out.Write(decode(t, s.Class, s.Hex))
+		out.Writable(decode(t, s.Class, s.Hex))
 	}
 	require.NoError(t, out.Flush())
 
 	in := writable.NewStreamInput(iotest.OneByteReader(bytes.NewReader(file.Bytes())))
 	for _, s := range all {
 		w := empty(t, s.Class)
-		in.Read(w)
+		in.Writable(w)
 		require.NoError(t, in.Err())
 		require.Equal(t, s.Hex, hexOf(t, w))
 	}
@@ -40,7 +40,7 @@ func TestStreamsHoldEverySample(t *testing.T) {
 func TestStreamErrorsAreKept(t *testing.T) {
 	broken := errors.New("broken")
 	in := writable.NewStreamInput(io.MultiReader(strings.NewReader("\x05ab"), iotest.ErrReader(broken)))
-	in.Read(new(writable.Text))
+	in.Writable(new(writable.Text))
 	in.Long()
 	require.ErrorIs(t, in.Err(), broken)
 

@@ -19,8 +19,8 @@ import (
 //	uint16                            writeChar
 //	float32, float64                  writeFloat, writeDouble
 //	string                            Text.writeString; ordered and hashed as Java's String
-//	[]byte                            as [Bytes]
-//	other slices                      as [Array]
+//	[]byte                            as Bytes
+//	other slices                      as Array
 //	a Writable, held by value         as itself
 //	other structs                     their fields
 //
@@ -243,8 +243,8 @@ func sliceCodec(elem *codec) *codec {
 func held(v reflect.Value) Writable { return v.Addr().Interface().(Writable) }
 
 var writableCodec = codec{
-	write: func(out *Output, v reflect.Value) { out.Write(held(v)) },
-	read:  func(in *Input, v reflect.Value) { in.Read(held(v)) },
+	write: func(out *Output, v reflect.Value) { out.Writable(held(v)) },
+	read:  func(in *Input, v reflect.Value) { in.Writable(held(v)) },
 	hash:  func(v reflect.Value) int32 { return hashCode(held(v)) },
 	compare: func(a, b reflect.Value) int {
 		if key, ok := held(a).(Comparable); ok {
@@ -263,7 +263,7 @@ var bytesCodec = codec{
 		out.Int(int32(v.Len()))
 		out.Raw(v.Bytes())
 	},
-	read:    func(in *Input, v reflect.Value) { v.SetBytes(append(v.Bytes()[:0], in.Next(in.count())...)) },
+	read:    func(in *Input, v reflect.Value) { v.SetBytes(append(v.Bytes()[:0], in.Raw(in.count())...)) },
 	compare: func(a, b reflect.Value) int { return bytes.Compare(a.Bytes(), b.Bytes()) },
 	hash:    func(v reflect.Value) int32 { return hashBytes(v.Bytes()) },
 }

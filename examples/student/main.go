@@ -47,7 +47,7 @@ func save(path string, students []Student) error {
 	}
 	out := writable.NewStreamOutput(file)
 	for i := range students {
-		out.Write(&students[i])
+		out.Writable(&students[i])
 	}
 	return errors.Join(out.Flush(), file.Close())
 }
@@ -61,7 +61,7 @@ func list(w io.Writer, path string) error {
 	in := writable.NewStreamInput(file)
 	for in.More() {
 		var s Student
-		if in.Read(&s); in.Err() == nil {
+		if in.Writable(&s); in.Err() == nil {
 			fmt.Fprintln(w, s.Name, s.Age, s.Sex)
 		}
 	}

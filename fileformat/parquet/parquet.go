@@ -49,7 +49,7 @@ func init() {
 		OutputClasses: []string{hive + "MapredParquetOutputFormat", "parquet.hive.DeprecatedParquetOutputFormat", "parquet.hive.MapredParquetOutputFormat"},
 		SerDe:         "parquet",
 		Magic:         []string{magic, encryptedMagic},
-		New:           New,
+		New:           func(p serde.Properties) (fileformat.Format, error) { return New(p) },
 	})
 }
 
@@ -63,9 +63,9 @@ type format struct {
 	lastFooter atomic.Pointer[footer]
 }
 
-// New returns the format for a table. It is also a [fileformat.Creator],
-// [fileformat.Splitter], [fileformat.Describer] and [fileformat.Locator].
-func New(properties serde.Properties) (fileformat.Format, error) {
+// New returns the format for a table. It is also a [fileformat.Splitter],
+// [fileformat.Describer] and [fileformat.Locator].
+func New(properties serde.Properties) (fileformat.Creator, error) {
 	f := &format{properties: properties.With()}
 	var err error
 	if f.assumed, err = parseAssumptions(properties); err != nil {

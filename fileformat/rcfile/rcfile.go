@@ -1,6 +1,6 @@
 // Package rcfile is Hive's Record Columnar File, registered as "rcfile". It cuts
 // a table into groups of rows, and stores each group column by column. The values
-// of its records are [Row]s, whose cells package columnar encodes.
+// of its records are of type [Row], whose cells package columnar encodes.
 //
 // # Layout
 //
@@ -45,7 +45,7 @@ func init() {
 		OutputClasses: []string{"org.apache.hadoop.hive.ql.io.RCFileOutputFormat"},
 		SerDe:         "lazybinarycolumnar",
 		Magic:         []string{syncfile.RCMagic, syncfile.SequenceMagic + string(rune(len(syncfile.RCKeyClass))) + syncfile.RCKeyClass},
-		New:           func(p serde.Properties) (fileformat.Format, error) { return New(p), nil },
+		New:           func(p serde.Properties) (fileformat.Format, error) { return New(p) },
 	})
 }
 
@@ -53,7 +53,7 @@ func init() {
 // [codec.ForOutput], hive.io.rcfile.record.buffer.size and hive.io.rcfile.record.interval
 // for the most bytes and rows in a group, and hive.exec.rcfile.use.explicit.header,
 // which is false for the old header.
-func New(p serde.Properties) fileformat.Creator { return format{p} }
+func New(p serde.Properties) (fileformat.Creator, error) { return format{p.With()}, nil }
 
 type format struct{ properties serde.Properties }
 

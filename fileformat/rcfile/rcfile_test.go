@@ -45,7 +45,11 @@ func open(data []byte) fileformat.File {
 }
 
 func read(file fileformat.File, start, end int, needed ...bool) (rows []string, err error) {
-	r, err := rcfile.New(nil).NewReader(file, fileformat.Split{Start: int64(start), End: int64(end)}, fileformat.ReadOptions{Needed: needed})
+	format, err := rcfile.New(nil)
+	if err != nil {
+		return nil, err
+	}
+	r, err := format.NewReader(file, fileformat.Split{Start: int64(start), End: int64(end)}, fileformat.ReadOptions{Needed: needed})
 	for err == nil && len(rows) < 1e5 {
 		var record *fileformat.Record
 		if record, err = r.Read(); err == nil {
@@ -60,7 +64,9 @@ func read(file fileformat.File, start, end int, needed ...bool) (rows []string, 
 
 func write(t testing.TB, settings serde.Properties, columns int, rows []string) []byte {
 	var file bytes.Buffer
-	w, err := rcfile.New(settings).NewWriter(&file, new(make(rcfile.Row, columns)))
+	format, err := rcfile.New(settings)
+	require.NoError(t, err)
+	w, err := format.NewWriter(&file, new(make(rcfile.Row, columns)))
 	require.NoError(t, err)
 	for _, row := range rows {
 		require.NoError(t, w.Write(fileformat.Record{Value: new(rcfile.Row(bytes.Split([]byte(row), []byte("|"))))}))
@@ -133,7 +139,9 @@ func TestWriteCompressed(t *testing.T) {
 			assert.Equal(t, want, rows, name)
 		}
 	}
-	_, err := rcfile.New(nil).NewWriter(io.Discard, new(writable.Text))
+	format, err := rcfile.New(nil)
+	require.NoError(t, err)
+	_, err = format.NewWriter(io.Discard, new(writable.Text))
 	assert.ErrorContains(t, err, "needs ColumnarSerDe")
 }
 
@@ -206,7 +214,7 @@ func FuzzRead(f *testing.F) {
 }
 
 func Example() {
-	format := rcfile.New(nil)
+	format, _ := rcfile.New(nil)
 	row := rcfile.Row{[]byte("7"), []byte("seven")}
 	var data bytes.Buffer
 	w, _ := format.NewWriter(&data, &row)

@@ -44,7 +44,7 @@ func init() {
 		},
 		SerDe: "lazysimple",
 		Magic: []string{syncfile.SequenceMagic},
-		New:   func(p serde.Properties) (fileformat.Format, error) { return New(p), nil },
+		New:   func(p serde.Properties) (fileformat.Format, error) { return New(p) },
 	})
 }
 
@@ -62,7 +62,7 @@ type Header struct {
 
 // New returns the format. Its properties matter only when a file is written:
 // those of [codec.ForOutput], and io.seqfile.compress.blocksize.
-func New(p serde.Properties) fileformat.Creator { return format{p} }
+func New(p serde.Properties) (fileformat.Creator, error) { return format{p.With()}, nil }
 
 type format struct{ properties serde.Properties }
 

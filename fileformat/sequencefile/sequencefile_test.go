@@ -109,7 +109,9 @@ func TestWritesHadoopsBytes(t *testing.T) {
 
 func writeTable(t testing.TB, settings serde.Properties, values [][]byte) []byte {
 	var file bytes.Buffer
-	w, err := sequencefile.New(settings).NewWriter(&file, new(writable.Bytes))
+	format, err := sequencefile.New(settings)
+	require.NoError(t, err)
+	w, err := format.NewWriter(&file, new(writable.Bytes))
 	require.NoError(t, err)
 	for i := range values {
 		require.NoError(t, w.Write(fileformat.Record{Value: (*writable.Bytes)(&values[i])}))

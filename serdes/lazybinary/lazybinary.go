@@ -11,10 +11,10 @@
 //	smallint               2 bytes
 //	int, bigint            VInt, VLong
 //	float, double          4 or 8 bytes of IEEE 754
-//	decimal                as [writable.Decimal]
+//	decimal                as writable.Decimal
 //	string kinds, binary   VInt length, bytes; a char is padded with spaces
 //	date                   VInt days
-//	timestamps             as [writable.Timestamp]
+//	timestamps             as writable.Timestamp
 //	interval_year_month    VInt months
 //	interval_day_time      VLong seconds, VInt nanoseconds of the same sign
 //	struct                 4-byte size; before every 8 fields, a byte of their bits

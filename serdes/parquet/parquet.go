@@ -16,12 +16,12 @@ func init() {
 	serde.Register(serde.Registration{
 		Name:    "parquet",
 		Classes: []string{"org.apache.hadoop.hive.ql.io.parquet.serde.ParquetHiveSerDe", "parquet.hive.serde.ParquetHiveSerDe"},
-		New:     New,
+		New:     func(p serde.Properties) (serde.SerDe, error) { return New(p) },
 	})
 }
 
-// New returns the SerDe for a table. It is also a [serde.Encoder].
-func New(properties serde.Properties) (serde.SerDe, error) {
+// New returns the SerDe for a table.
+func New(properties serde.Properties) (serde.Encoder, error) {
 	times, err := writerclock.ForParquet(properties)
 	if err != nil {
 		return nil, err

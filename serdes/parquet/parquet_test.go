@@ -39,7 +39,7 @@ func TestReportsTimesThatTheFileCannotHold(t *testing.T) {
 		s, err := parquet.New(table.With(test.settings))
 		require.NoError(t, err)
 		var columns []int
-		serializer, err := s.(serde.Encoder).NewSerializer(oi.StandardStruct(s.Inspector().Type()), serde.WriteOptions{
+		serializer, err := s.NewSerializer(oi.StandardStruct(s.Inspector().Type()), serde.WriteOptions{
 			Lossy: func(column int, _ string) { columns = append(columns, column) },
 		})
 		require.NoError(t, err)

@@ -209,7 +209,7 @@ func (c *converter) integer(n int64, t *typeinfo.Type) oi.Object {
 }
 
 func (c *converter) decimal(d *writable.Decimal, t *typeinfo.Type) oi.Object {
-	digits, ok := d.Digits.Rescale(d.Scale, t.Scale())
+	digits, ok := d.Value.Rescale(d.Scale, t.Scale())
 	if !ok || !digits.Fits(t.Precision()) {
 		return c.refuse([]byte(d.String()))
 	}

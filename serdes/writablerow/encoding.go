@@ -206,7 +206,7 @@ func twoDReader(elem fieldReader) fieldReader {
 	elems := []fieldReader{elem}
 	return func(s *state) oi.Object {
 		rows := s.children(s.in.Int(), 1)
-		lengths := writable.NewInput(s.in.Next(4 * len(rows)))
+		lengths := writable.NewInput(s.in.Raw(4 * len(rows)))
 		for i := 0; i < len(rows) && s.in.Err() == nil; i++ {
 			rows[i] = fill(s, s.children(lengths.Int(), 1), elems)
 		}
@@ -231,7 +231,7 @@ func genericReader(alternatives []fieldReader) fieldReader {
 func writableReader(newWritable func() writable.Writable, t *typeinfo.Type) fieldReader {
 	return func(s *state) oi.Object {
 		w := newWritable()
-		if s.in.Read(w); s.in.Err() != nil {
+		if s.in.Writable(w); s.in.Err() != nil {
 			return oi.Null()
 		}
 		return s.convert(reflect.ValueOf(w), t)

@@ -19,9 +19,9 @@ var integerReaders = map[string]func(*writable.Input) int64{
 
 // bytesReaders return false for NULL.
 var bytesReaders = map[string]func(*state) ([]byte, bool){
-	"text": func(s *state) ([]byte, bool) { return s.in.Next(int(s.in.VInt())), true },
-	"md5":  func(s *state) ([]byte, bool) { return s.in.Next(len(writable.MD5Hash{})), true },
-	"rest": func(s *state) ([]byte, bool) { return s.in.Next(s.left()), true },
+	"text": func(s *state) ([]byte, bool) { return s.in.Raw(int(s.in.VInt())), true },
+	"md5":  func(s *state) ([]byte, bool) { return s.in.Raw(len(writable.MD5Hash{})), true },
+	"rest": func(s *state) ([]byte, bool) { return s.in.Raw(s.left()), true },
 	"char": func(s *state) ([]byte, bool) {
 		return utf8.AppendRune(s.arena.Bytes(utf8.UTFMax)[:0], rune(uint16(s.in.Short()))), true
 	},
@@ -30,10 +30,10 @@ var bytesReaders = map[string]func(*state) ([]byte, bool){
 		if length == -1 { // how WritableUtils.writeString writes null
 			return nil, false
 		}
-		return s.in.Next(int(length)), true
+		return s.in.Raw(int(length)), true
 	},
 	"utf": func(s *state) ([]byte, bool) {
-		modified := s.in.Next(int(uint16(s.in.Short())))
+		modified := s.in.Raw(int(uint16(s.in.Short())))
 		text, err := writable.AppendFromModifiedUTF8(s.arena.Bytes(len(modified))[:0], modified)
 		s.in.Fail(err)
 		return text, true
@@ -68,12 +68,12 @@ func primitiveReader(encoding string, t *typeinfo.Type) fieldReader {
 		}
 	case "timestamp":
 		return func(s *state) oi.Object {
-			s.in.Read(&s.timestamp)
+			s.in.Writable(&s.timestamp)
 			return oi.Time(s.timestamp.Seconds, int64(s.timestamp.Nanos))
 		}
 	case "decimal":
 		return func(s *state) oi.Object {
-			s.in.Read(&s.number)
+			s.in.Writable(&s.number)
 			return s.decimal(&s.number, t)
 		}
 	}

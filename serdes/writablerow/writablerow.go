@@ -22,7 +22,7 @@ const keyColumnsKey = "writable.key.columns"
 
 func init() { serde.Register(serde.Registration{Name: "writable", New: New}) }
 
-// New returns the SerDe of a table. Its deserializers are [serde.KeyedDeserializer]s.
+// New returns the SerDe of a table. Each of its deserializers is a [serde.KeyedDeserializer].
 func New(p serde.Properties) (serde.SerDe, error) {
 	columns, err := p.Columns()
 	if err != nil {

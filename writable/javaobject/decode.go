@@ -81,7 +81,7 @@ type decoder struct {
 func (v *Value) Decode(src []byte) (int, error) {
 	d := decoder{Input: writable.NewInput(src)}
 	if len(src) > 0 && bytes.HasPrefix([]byte(streamHeader), src[:min(len(src), len(streamHeader))]) {
-		d.Next(len(streamHeader))
+		d.Raw(len(streamHeader))
 	}
 	tag := d.Byte()
 	for tag == tagReset {
@@ -155,7 +155,7 @@ func (d *decoder) reference() any {
 }
 
 func (d *decoder) longString() any {
-	text, err := writable.AppendFromModifiedUTF8(nil, d.Next(int(max(min(d.Long(), math.MaxInt32), -1))))
+	text, err := writable.AppendFromModifiedUTF8(nil, d.Raw(int(max(min(d.Long(), math.MaxInt32), -1))))
 	d.Fail(err)
 	return string(text)
 }
@@ -208,9 +208,9 @@ func (d *decoder) annotation(items []any) []any {
 	for tag := d.Byte(); tag != tagEndBlock && d.Err() == nil; tag = d.Byte() {
 		switch tag {
 		case tagBlock:
-			d.Next(int(uint8(d.Byte())))
+			d.Raw(int(uint8(d.Byte())))
 		case tagLongBlock:
-			d.Next(int(d.Int()))
+			d.Raw(int(d.Int()))
 		default:
 			items = append(items, d.data(tag))
 		}
@@ -248,7 +248,7 @@ func (d *decoder) array(c *class) any {
 		return nil
 	}
 	if c.name == "[B" {
-		return bytes.Clone(d.Next(count))
+		return bytes.Clone(d.Raw(count))
 	}
 	var elems []any
 	for len(elems) < count && d.Err() == nil {

@@ -49,7 +49,7 @@ func (f Factory) For(class string) (Serialization, error) {
 	return nil, fmt.Errorf("no serialization accepts the class %.200q", class)
 }
 
-// Writable is Hadoop's WritableSerialization. Its objects are [writable.Writable]s.
+// Writable is Hadoop's WritableSerialization. Each of its objects is a [writable.Writable].
 type Writable struct{}
 
 // Accept reports whether the class is a registered Writable.
@@ -83,7 +83,7 @@ func (Writable) OpenDeserializer(class string, r io.Reader) (Deserializer, error
 		if !sameType(reuse, sample) {
 			reuse, _ = writable.New(class) // it has been found once
 		}
-		in.Read(reuse.(writable.Writable))
+		in.Writable(reuse.(writable.Writable))
 		return reuse
 	}}, nil
 }
@@ -113,7 +113,7 @@ func (Java) OpenSerializer(class string, w io.Writer) (Serializer, error) {
 func (Java) OpenDeserializer(_ string, r io.Reader) (Deserializer, error) {
 	return &deserializer{in: writable.NewStreamInput(r), read: func(in *writable.Input, _ any) any {
 		var value javaobject.Value
-		in.Read(&value)
+		in.Writable(&value)
 		return value.Data
 	}}, nil
 }
@@ -128,7 +128,7 @@ func (s *serializer) Serialize(object any) error {
 	if err != nil {
 		return err
 	}
-	s.out.Write(w)
+	s.out.Writable(w)
 	return s.out.Err()
 }
 

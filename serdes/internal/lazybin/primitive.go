@@ -71,12 +71,12 @@ func decimalDecoder(precision, scale int) func([]byte) oi.Object {
 		_, err := d.Decode(b)
 		ok := err == nil
 		if ok && d.Scale != scale {
-			d.Digits, ok = d.Digits.Rescale(d.Scale, scale)
+			d.Value, ok = d.Value.Rescale(d.Scale, scale)
 		}
-		if !ok || !d.Digits.Fits(precision) {
+		if !ok || !d.Value.Fits(precision) {
 			return oi.Null()
 		}
-		return oi.Decimal(d.Digits)
+		return oi.Decimal(d.Value)
 	}
 }
 
@@ -100,7 +100,7 @@ func primitiveAppender(t *typeinfo.Type) Appender {
 	case typeinfo.Decimal:
 		scale := t.Scale()
 		return func(dst []byte, o oi.Object) []byte {
-			d := writable.Decimal{Digits: o.Decimal(), Scale: scale}
+			d := writable.Decimal{Value: o.Decimal(), Scale: scale}
 			dst, _ = d.AppendTo(dst) // never fails
 			return dst
 		}
