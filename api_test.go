@@ -46,7 +46,8 @@ func exportedAPI(t *testing.T) (lines []string) {
 	var public []string
 	for line := range strings.Lines(string(out)) {
 		words := strings.SplitN(strings.TrimSuffix(line, "\n"), " ", 3)
-		if archives[words[0]] = words[2]; strings.HasPrefix(line, module) && words[1] != "main" && !strings.Contains(words[0], "/internal/") && !strings.Contains(words[0], "/examples/") {
+		archives[words[0]] = words[2]
+		if strings.HasPrefix(line, module) && words[1] != "main" && !strings.Contains(words[0], "/internal/") && !strings.Contains(words[0], "/examples/") {
 			public = append(public, words[0])
 		}
 	}

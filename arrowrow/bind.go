@@ -132,7 +132,8 @@ func (b *binder) fields(data arrow.ArrayData, t *typeinfo.Type) []getter {
 	getters, offset := make([]getter, t.NumField()), data.Offset()
 	for i := range getters {
 		get := b.bindAtLeast(offset+data.Len(), data.Children()[i], t.Field(i).Type)
-		if getters[i] = get; offset > 0 {
+		getters[i] = get
+		if offset > 0 {
 			getters[i] = func(i int) oi.Object { return get(offset + i) }
 		}
 	}

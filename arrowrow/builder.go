@@ -108,7 +108,8 @@ func appendBit(bitmap []byte, i int, set bool) []byte {
 func (c *column) add(o oi.Object) {
 	c.appendValue(o)
 	c.validity = appendBit(c.validity, c.len, !o.IsNull())
-	if c.len++; o.IsNull() {
+	c.len++
+	if o.IsNull() {
 		c.nulls++
 	}
 }
@@ -151,7 +152,8 @@ func (b *Builder) startAt(c *column, offset, n int) {
 		b.fail(errors.New("an Arrow record may have 2 GiB of text, or as many elements, in one array"))
 	}
 	c.offsets = native.AppendUint32(c.offsets, uint32(offset))
-	if b.size += n; c.children != nil {
+	b.size += n
+	if c.children != nil {
 		b.size += 7 * n // an element is taken to be a word
 	}
 }
@@ -282,7 +284,8 @@ func (b *Builder) text(c *column, mustBeUTF8 bool) func(oi.Object) {
 		if mustBeUTF8 && !utf8.Valid(o.Bytes()) {
 			b.fail(fmt.Errorf("%.40q is not UTF-8, as a string in Arrow must be; cast it to binary", o.Bytes()))
 		}
-		if b.startAt(c, len(c.values), len(o.Bytes())); b.err == nil {
+		b.startAt(c, len(c.values), len(o.Bytes()))
+		if b.err == nil {
 			c.values = append(c.values, o.Bytes()...)
 		}
 	}

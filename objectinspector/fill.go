@@ -197,7 +197,8 @@ func mapWriter(t reflect.Type, declared *typeinfo.Type, in Map) (goWriter, error
 			if err := errors.Join(writeKey(key, k), writeElem(elem, v)); err != nil {
 				return fmt.Errorf("key %.80s: %w", Sprint(in.Key(), k), err)
 			}
-			if dst.SetMapIndex(key, elem); dst.Len() <= i {
+			dst.SetMapIndex(key, elem)
+			if dst.Len() <= i {
 				return fmt.Errorf("key %.80s is in the map twice", Sprint(in.Key(), k))
 			}
 		}

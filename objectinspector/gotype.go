@@ -66,7 +66,8 @@ func goFields(t reflect.Type) ([]goField, error) {
 
 func newGoField(field reflect.StructField, tag string) (f goField, err error) {
 	name, typeName, typed := strings.Cut(tag, ",")
-	if f.StructField, f.column = field, name; name == "" {
+	f.StructField, f.column = field, name
+	if name == "" {
 		f.column = snakeCase(field.Name)
 	}
 	if typed {

@@ -118,7 +118,8 @@ func structPrinter(in Struct) printer {
 	// Hive's inspectors put names in lower case, but for those of ORC and Parquet.
 	_, keepsCase := in.(interface{ KeepsNameCase() })
 	for i := range labels {
-		if labels[i] = `"` + in.Type().Field(i).Name + `":`; !keepsCase {
+		labels[i] = `"` + in.Type().Field(i).Name + `":`
+		if !keepsCase {
 			labels[i] = strings.ToLower(labels[i])
 		}
 	}

@@ -77,7 +77,8 @@ func newGoReader(t reflect.Type, declared *typeinfo.Type, outer []reflect.Type) 
 	case t.Kind() == reflect.Map:
 		r, err = mapReader(t, declared, inner)
 	default:
-		if r, err = primitiveReader(t, declared); !isGoBytes(t) {
+		r, err = primitiveReader(t, declared)
+		if !isGoBytes(t) {
 			return r, err
 		}
 	}

@@ -76,7 +76,8 @@ func (r *Reader[T]) Read() (row T, err error) {
 	}
 	record, err := r.records.Read()
 	if err != nil {
-		if r.err = io.EOF; !errors.Is(err, io.EOF) {
+		r.err = io.EOF
+		if !errors.Is(err, io.EOF) {
 			r.err = in(r.file.Name(), err)
 		}
 		return row, r.err

@@ -51,7 +51,8 @@ var errNoFormat = errors.New("the name does not say the format; end it with .par
 func resolve(path string, all []Options) (o Options, _ error) {
 	for _, later := range all {
 		o.Format, o.SerDe = cmp.Or(later.Format, o.Format), cmp.Or(later.SerDe, o.SerDe)
-		if o.Properties = o.Properties.With(later.Properties); later.Lossy != nil {
+		o.Properties = o.Properties.With(later.Properties)
+		if later.Lossy != nil {
 			o.Lossy = later.Lossy
 		}
 	}

@@ -151,7 +151,8 @@ func (w *Writer[T]) Abort() {
 		_ = w.records.Close()
 	}
 	_ = os.Remove(w.file.Name())
-	if w.file = nil; w.err == nil {
+	w.file = nil
+	if w.err == nil {
 		w.err = in(w.path, fs.ErrClosed)
 	}
 }

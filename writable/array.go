@@ -113,7 +113,8 @@ func readElements[T any](in *Input, elems []T, count, before int) []T {
 func writeElements[T any](out *Output, elems []T) {
 	for i := range elems {
 		w, err := asWritable(&elems[i])
-		if out.Fail(err); out.err != nil {
+		out.Fail(err)
+		if out.err != nil {
 			return
 		}
 		out.Writable(w)

@@ -77,7 +77,8 @@ func (in *Input) fill(n int) bool {
 // It stands for readFully and skipBytes.
 func (in *Input) Raw(n int) []byte {
 	if uint(n) > uint(len(in.buf)-in.pos) || in.err != nil {
-		if in.Fail(checkLength(int64(n))); !in.fill(n) {
+		in.Fail(checkLength(int64(n)))
+		if !in.fill(n) {
 			in.Fail(io.ErrUnexpectedEOF)
 			return nil
 		}
@@ -142,7 +143,8 @@ func (in *Input) vlongBytes() []byte {
 func (in *Input) UTF() string {
 	var small [64]byte
 	text, err := AppendFromModifiedUTF8(small[:0], in.Raw(int(uint16(in.Short()))))
-	if in.Fail(err); err != nil {
+	in.Fail(err)
+	if err != nil {
 		return ""
 	}
 	return string(text)

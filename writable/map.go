@@ -131,7 +131,8 @@ func classID(out *Output, classes []mapClass, w Writable) (int8, []mapClass) {
 	if i := slices.Index(fixedClasses[:], name); i >= 0 {
 		return int8(arrayID + i), classes
 	}
-	if out.Fail(err); len(classes) == math.MaxInt8 {
+	out.Fail(err)
+	if len(classes) == math.MaxInt8 {
 		out.Fail(errors.New("a map holds more than 127 classes"))
 		return 0, classes
 	}
@@ -232,7 +233,8 @@ func (m *SortedMap) AppendTo(dst []byte) ([]byte, error) {
 func (m *SortedMap) Decode(src []byte) (int, error) { return decodeNested(m, src) }
 
 func (m *SortedMap) read(in *Input, depth int) {
-	if (*Map)(m).read(in, depth); in.err == nil {
+	(*Map)(m).read(in, depth)
+	if in.err == nil {
 		in.Fail(checkKeys(m.Entries))
 	}
 }

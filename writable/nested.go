@@ -23,7 +23,8 @@ func decodeNested(n nester, src []byte) (int, error) {
 // readInstance reads a value of a class, into reuse if that has the right type.
 func readInstance(in *Input, class string, reuse Writable, depth int) Writable {
 	c, err := lookup(class)
-	if in.Fail(err); depth >= MaxDepth {
+	in.Fail(err)
+	if depth >= MaxDepth {
 		in.Fail(errTooDeep)
 	}
 	if in.err != nil {

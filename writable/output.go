@@ -48,7 +48,8 @@ func (out *Output) Flush() error {
 
 func (out *Output) appended(buf []byte) {
 	const bufferSize = 32 << 10
-	if out.buf = buf; len(buf) >= bufferSize {
+	out.buf = buf
+	if len(buf) >= bufferSize {
 		_ = out.Flush() // the error is kept
 	}
 }
@@ -107,7 +108,8 @@ func (out *Output) Text(s string) {
 // Writable is a value's own write method.
 func (out *Output) Writable(w Writable) {
 	buf, err := w.AppendTo(out.buf)
-	if out.Fail(err); err == nil {
+	out.Fail(err)
+	if err == nil {
 		out.appended(buf)
 	}
 }

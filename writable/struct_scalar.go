@@ -61,7 +61,8 @@ func integerCodec[T int8 | int16 | int32 | int64](kind reflect.Kind, read func(*
 		write: func(out *Output, v reflect.Value) { write(out, T(v.Int())) },
 		read: func(in *Input, v reflect.Value) {
 			n := int64(read(in))
-			if v.SetInt(n); v.Int() != n {
+			v.SetInt(n)
+			if v.Int() != n {
 				in.Fail(fmt.Errorf("%d is too large for an %s", n, kind))
 			}
 		},

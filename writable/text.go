@@ -52,7 +52,8 @@ func (t *Text) String() string {
 	var text []byte
 	for rest := *t; ; {
 		valid := validPrefix(rest)
-		if text, rest = append(text, rest[:valid]...), rest[valid:]; len(rest) == 0 {
+		text, rest = append(text, rest[:valid]...), rest[valid:]
+		if len(rest) == 0 {
 			return string(text)
 		}
 		text, rest = utf8.AppendRune(text, utf8.RuneError), rest[malformedLength(rest):]

@@ -83,7 +83,8 @@ func AppendFromModifiedUTF8(dst, modified []byte) ([]byte, error) {
 			dst, rest = append(dst, 0), rest[2:]
 		case high != 0:
 			r := utf16.DecodeRune(high, surrogate(rest[3:]))
-			if dst, rest = utf8.AppendRune(dst, r), rest[3:]; r != utf8.RuneError {
+			dst, rest = utf8.AppendRune(dst, r), rest[3:]
+			if r != utf8.RuneError {
 				rest = rest[3:]
 			}
 		default:

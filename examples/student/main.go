@@ -61,7 +61,8 @@ func list(w io.Writer, path string) error {
 	in := writable.NewStreamInput(file)
 	for in.More() {
 		var s Student
-		if in.Writable(&s); in.Err() == nil {
+		in.Writable(&s)
+		if in.Err() == nil {
 			fmt.Fprintln(w, s.Name, s.Age, s.Sex)
 		}
 	}

@@ -45,7 +45,8 @@ func NewDialect(p serde.Properties) (d Dialect, err error) {
 	if !isMark(separator) {
 		return d, p.Invalid(SeparatorKey, errors.New("must be one ASCII character that is not a line end"))
 	}
-	if d.Separator = separator[0]; quote != "" {
+	d.Separator = separator[0]
+	if quote != "" {
 		if !isMark(quote) || quote == separator || quote <= " " {
 			return d, p.Invalid(QuoteKey, errors.New("must be empty, or one visible ASCII character that is not the separator"))
 		}

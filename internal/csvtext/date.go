@@ -106,7 +106,8 @@ func (r *dateReader) date(order DateOrder, m *Moment) (year, month, day int) {
 	if !named {
 		second, _ = r.number(1, 2)
 	}
-	if r.require((named || mark != ' ') && len(r.rest) > 0 && r.rest[0] == mark); !r.failed {
+	r.require((named || mark != ' ') && len(r.rest) > 0 && r.rest[0] == mark)
+	if !r.failed {
 		r.rest = r.rest[1:]
 	}
 	if digits == 4 {
@@ -133,7 +134,8 @@ func (r *dateReader) time(m *Moment) {
 	minute, _ := r.number(2, 2)
 	var second int
 	if r.accept(":") {
-		if second, _ = r.number(2, 2); r.accept(".", ",") {
+		second, _ = r.number(2, 2)
+		if r.accept(".", ",") {
 			nanos, digits := r.number(1, 9)
 			for ; digits < 9; digits++ {
 				nanos *= 10
@@ -145,7 +147,8 @@ func (r *dateReader) time(m *Moment) {
 		r.accept(" ", "\u202f")
 		if afternoon := r.accept("PM", "pm"); afternoon || r.accept("AM", "am") {
 			r.require(1 <= hour && hour <= 12)
-			if hour %= 12; afternoon {
+			hour %= 12
+			if afternoon {
 				hour += 12
 			}
 			r.accept(" ")

@@ -63,7 +63,8 @@ func (s NumberStyle) Append(dst, text []byte) (_ []byte, n Number, ok bool) {
 		digits := len(dst)
 		dst, text = appendDigits(dst, text)
 		const longestExponent = 3 // more make it a hexadecimal code
-		if n.Exponent = true; len(dst) == digits || len(dst) > digits+longestExponent {
+		n.Exponent = true
+		if len(dst) == digits || len(dst) > digits+longestExponent {
 			return dst, n, false
 		}
 		n.Code = n.Code || len(dst) == digits+longestExponent && dst[digits-1] != '-' && string(dst[digits:]) > "308"

@@ -57,7 +57,8 @@ func (e *Executor) alterDatabase(ctx context.Context, s *hiveql.AlterDatabase) e
 		if err != nil {
 			return err
 		}
-		if d.Properties = serde.Properties(d.Properties).With(s.Properties); location != "" {
+		d.Properties = serde.Properties(d.Properties).With(s.Properties)
+		if location != "" {
 			d.Location = location
 		}
 		tx.PutDatabase(*d)

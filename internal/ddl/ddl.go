@@ -102,7 +102,8 @@ func (e *Executor) change(ctx context.Context, name hiveql.TableName, do func(*w
 	missing := false
 	err := e.Warehouse.Update(ctx, func(tx *warehouse.Tx) error {
 		t, err := tx.Table(e.database(name.Database), name.Name)
-		if missing = errors.Is(err, warehouse.ErrNotFound); err != nil {
+		missing = errors.Is(err, warehouse.ErrNotFound)
+		if err != nil {
 			return at(name, err)
 		}
 		return do(tx, t)

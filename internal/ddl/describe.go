@@ -101,7 +101,8 @@ func (e *Executor) describe(ctx context.Context, s *hiveql.Describe) (*Result, e
 	if s.Column != nil {
 		return &r.Result, r.nested(slices.Concat(columns, t.PartitionColumns), s.Column)
 	}
-	if r.columns(columns, s.Detail == hiveql.Formatted); s.Detail != hiveql.Formatted {
+	r.columns(columns, s.Detail == hiveql.Formatted)
+	if s.Detail != hiveql.Formatted {
 		r.columns(t.PartitionColumns, false)
 	}
 	if len(t.PartitionColumns) > 0 {
@@ -235,7 +236,8 @@ func (r *report) extended(s subject) {
 		files = "viewOriginalText:" + escape(s.View)
 	}
 	details := fmt.Sprintf("tableName:%s, dbName:%s, createTime:%d, %s, parameters:%s", s.Name, s.Database, s.partition.Created, files, javaMap(s.parameters))
-	if r.line(""); s.partition.Values == nil {
+	r.line("")
+	if s.partition.Values == nil {
 		r.line("Detailed Table Information", fmt.Sprintf("Table(%s, tableType:%s)", details, s.kind()), "")
 	} else {
 		r.line("Detailed Partition Information", fmt.Sprintf("Partition(values:%s, %s)", javaList(s.partition.Values), details), "")

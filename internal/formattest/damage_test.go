@@ -96,7 +96,8 @@ func readDamaged(t *testing.T, format string, table *formattest.Table, data []by
 		splits, err := fileformat.Splits(table.Format, file, file.Size()/2+1)
 		for i := 0; i < len(splits) && err == nil; i++ {
 			err = table.Scan(file, splits[i], nil, func(row oi.Object) error {
-				if line(row); rows == mostRows {
+				line(row)
+				if rows == mostRows {
 					return errTooManyRows
 				}
 				rows++

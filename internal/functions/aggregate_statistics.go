@@ -88,7 +88,8 @@ type variance struct {
 func (a *variance) Add(group int, x oi.Object) {
 	s := &a.states[group]
 	s.count++
-	if s.sum += x.Float(); s.count > 1 {
+	s.sum += x.Float()
+	if s.count > 1 {
 		gap := float64(s.count*x.Float()) - s.sum
 		s.squares += gap * gap / (s.count * (s.count - 1))
 	}

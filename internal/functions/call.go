@@ -82,7 +82,8 @@ func arity(usage string) (least, most int) {
 		case c == ']':
 			depth--
 		case isLetter && !inWord:
-			if most++; depth == 0 {
+			most++
+			if depth == 0 {
 				least++
 			}
 		}

@@ -40,7 +40,8 @@ func (c *call) now() oi.Object {
 // instant returns an argument, and the way from its values to times in the session's zone.
 func (c *call) instant(i int) (arg udf.Arg, toTime func(oi.Object) time.Time) {
 	zone, zoned := c.env.Zone, c.kind(i) == typeinfo.TimestampLocalTZ
-	if arg = c.args[i]; !zoned {
+	arg = c.args[i]
+	if !zoned {
 		arg = c.timestamp(i)
 	}
 	return arg, func(t oi.Object) time.Time {

@@ -44,7 +44,8 @@ func (c *call) namedParts(parse func(text []byte) bool, appendPart func(dst, nam
 	return udf.Generator{
 		Rows: oi.StandardStruct(typeinfo.StructOf(columns...)),
 		Generate: func(row oi.Object, emit func(oi.Object) error) error {
-			if clear(parts); !parse(whole(row).Bytes()) {
+			clear(parts)
+			if !parse(whole(row).Bytes()) {
 				return emit(oi.Values(parts))
 			}
 			for i, getName := range names {

@@ -103,7 +103,8 @@ func bindStrToMap(c *call) oi.Accessor {
 		if betweenEntries.IsNull() || afterKey.IsNull() {
 			return null
 		}
-		if built.reset(); text.IsNull() {
+		built.reset()
+		if text.IsNull() {
 			return oi.Values(nil)
 		}
 		entries := splitEntries(text.Bytes(), betweenEntries)

@@ -110,7 +110,8 @@ func bindStack(c *call) udf.Generator {
 	return udf.Generator{Rows: oi.StandardStruct(typeinfo.StructOf(fields...)), Generate: func(row oi.Object, emit emitter) error {
 		for n := range int(height) {
 			for i, column := range columns {
-				if made[i] = null; n < len(column) {
+				made[i] = null
+				if n < len(column) {
 					made[i] = column[n].Get(row)
 				}
 			}

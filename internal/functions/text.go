@@ -89,7 +89,8 @@ func concatType(args []udf.Arg) *typeinfo.Type {
 	count, length := map[typeinfo.Kind]int{}, 0
 	for _, arg := range args {
 		kind := arg.Type().Kind()
-		if count[kind]++; kind == typeinfo.Char || kind == typeinfo.Varchar {
+		count[kind]++
+		if kind == typeinfo.Char || kind == typeinfo.Varchar {
 			length += arg.Type().Length()
 		}
 	}

@@ -131,7 +131,8 @@ func appendReplaced(dst, text, old, replacement []byte) []byte {
 	}
 	for {
 		before, after, found := bytes.Cut(text, old)
-		if dst = append(dst, before...); !found {
+		dst = append(dst, before...)
+		if !found {
 			return dst
 		}
 		dst, text = append(dst, replacement...), after

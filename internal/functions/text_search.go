@@ -57,7 +57,8 @@ func bindFindInSet(c *call) oi.Accessor {
 	return strict2(intType, c.text(0), c.text(1), func(item, list oi.Object) oi.Object {
 		place := int64(0)
 		for candidate := range bytes.SplitSeq(list.Bytes(), []byte(",")) {
-			if place++; bytes.Equal(candidate, item.Bytes()) {
+			place++
+			if bytes.Equal(candidate, item.Bytes()) {
 				return oi.Int(place)
 			}
 		}

@@ -58,7 +58,8 @@ func (u *urlParts) parseAuthority() bool {
 	}
 	bracketed := bytes.IndexByte(address, ']') + 1
 	_, port, found := bytes.Cut(address[bracketed:], []byte(":"))
-	if u.host = address; found {
+	u.host = address
+	if found {
 		u.host = address[:len(address)-len(port)-1]
 	}
 	return len(bytes.TrimLeft(port, "0123456789")) == 0

@@ -29,7 +29,8 @@ func newValueSet(t *typeinfo.Type) *valueSet {
 
 func (s *valueSet) reset() {
 	const worthKeeping = 1024 // clearing a map takes as long as it once was
-	if clear(s.latest); len(s.values) > worthKeeping {
+	clear(s.latest)
+	if len(s.values) > worthKeeping {
 		s.latest = map[uint64]int{}
 	}
 	s.values, s.earlier = s.values[:0], s.earlier[:0]

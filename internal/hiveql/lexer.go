@@ -180,7 +180,8 @@ func unescape(text string) string {
 	var out strings.Builder
 	for {
 		plain, rest, found := strings.Cut(text, `\`)
-		if out.WriteString(plain); !found {
+		out.WriteString(plain)
+		if !found {
 			return out.String()
 		}
 		if r, size := unicodeEscape(rest); size > 0 {
@@ -210,7 +211,8 @@ func unicodeEscape(text string) (r rune, size int) {
 	if !ok {
 		return 0, 0
 	}
-	if size = len("uXXXX"); !utf16.IsSurrogate(high) {
+	size = len("uXXXX")
+	if !utf16.IsSurrogate(high) {
 		return high, size
 	}
 	if low, ok := unit(`\u`, text[size:]); ok && utf16.DecodeRune(high, low) != unicode.ReplacementChar {

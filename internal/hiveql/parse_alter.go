@@ -86,7 +86,8 @@ func (p *parser) setChange() Change {
 		return SetLocation{p.path()}
 	}
 	var storage Storage
-	if p.fileFormat(&storage); p.accept("serde") {
+	p.fileFormat(&storage)
+	if p.accept("serde") {
 		storage.RowFormat = new(p.serde())
 	}
 	return SetFormat{storage}

@@ -19,7 +19,8 @@ func (p *parser) create(at definition) Statement {
 	case "function":
 		f := &CreateFunction{Pos: at.Pos, Name: p.functionName(), Temporary: temporary}
 		p.expect("as")
-		if f.Class = p.text(); p.accept("using") {
+		f.Class = p.text()
+		if p.accept("using") {
 			list(p, func() string { return p.expectAny("jar", "file", "archive") + p.text() })
 		}
 		return f
@@ -66,7 +67,8 @@ func (p *parser) createView(v *CreateView) *CreateView {
 
 func (p *parser) viewQuery(v *CreateView) *CreateView {
 	start, params := p.pos(), *p.params
-	if v.Query = p.query(); *p.params > params {
+	v.Query = p.query()
+	if *p.params > params {
 		p.failAt(start, "a view cannot have parameters")
 	}
 	v.Text = p.textFrom(start)
@@ -89,7 +91,8 @@ func (p *parser) createTable(t *CreateTable) *CreateTable {
 		seen[word] = true
 	}
 	if t.Like == nil && p.accept("as") {
-		if t.As = p.query(); t.Columns != nil {
+		t.As = p.query()
+		if t.Columns != nil {
 			p.failAt(t.Columns[0].Pos, "CREATE TABLE AS takes its columns from the query")
 		}
 	}
@@ -117,7 +120,8 @@ func (p *parser) tableClause(t *CreateTable) bool {
 	case p.accept("skewed", "by"):
 		p.skipEnclosed()
 		p.expect("on")
-		if p.skipEnclosed(); p.accept("stored", "as", "directories") {
+		p.skipEnclosed()
+		if p.accept("stored", "as", "directories") {
 			p.failAt(pos, "list bucketing (STORED AS DIRECTORIES) is not supported")
 		}
 	case p.at("row", "format"):
@@ -194,7 +198,8 @@ func (p *parser) constraint(ignored *[]string) bool {
 		p.expr()
 	case p.accept("primary", "key"), p.accept("unique"), p.accept("foreign", "key"), p.at("references"):
 		enforced = false
-		if p.optionalNames(); p.accept("references") {
+		p.optionalNames()
+		if p.accept("references") {
 			p.tableName()
 			p.optionalNames()
 		}
@@ -287,7 +292,8 @@ func (p *parser) serde() RowFormat {
 }
 
 func (p *parser) fileFormat(s *Storage) {
-	if s.Pos = p.pos(); !p.accept("inputformat") {
+	s.Pos = p.pos()
+	if !p.accept("inputformat") {
 		s.Format = p.anyName("a file format")
 		return
 	}

@@ -229,7 +229,8 @@ func (p *parser) caseExpr(pos Pos) Expr {
 	for p.expect("when"); ; {
 		args = append(args, p.expr())
 		p.expect("then")
-		if args = append(args, p.expr()); !p.accept("when") {
+		args = append(args, p.expr())
+		if !p.accept("when") {
 			break
 		}
 	}
@@ -259,7 +260,8 @@ func (p *parser) function() Expr {
 	}
 	ignoreNulls := p.nullTreatment()
 	p.expect(")")
-	if ignoreNulls = p.nullTreatment() || ignoreNulls; p.accept("over") {
+	ignoreNulls = p.nullTreatment() || ignoreNulls
+	if p.accept("over") {
 		call.Window = p.window()
 		call.Window.IgnoreNulls = ignoreNulls
 	} else if ignoreNulls {

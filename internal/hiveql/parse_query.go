@@ -297,7 +297,8 @@ func (p *parser) groupingSet(s *Select, addKeys bool) []int {
 		if i < 0 {
 			i, s.GroupBy = len(s.GroupBy), append(s.GroupBy, key)
 		}
-		if set = append(set, i); len(s.GroupBy) > maxGroupingKeys {
+		set = append(set, i)
+		if len(s.GroupBy) > maxGroupingKeys {
 			p.failAt(key.Position(), "GROUPING SETS takes at most %d keys", maxGroupingKeys)
 		}
 	}

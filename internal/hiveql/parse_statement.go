@@ -217,7 +217,8 @@ func (p *parser) show(at definition) *Show {
 	case "partitions":
 		s.Kind, s.Table, s.Partition = ShowPartitions, p.tableName(), p.partitionSpec()
 	case "tblproperties":
-		if s.Kind, s.Table = ShowProperties, p.tableName(); p.at("(") {
+		s.Kind, s.Table = ShowProperties, p.tableName()
+		if p.at("(") {
 			s.Pattern = enclosed(p, p.text)
 		}
 	case "create":

@@ -48,7 +48,8 @@ func (p *parser) frame() *Frame {
 	pos := p.pos()
 	frame := &Frame{Range: p.take().text == "range", End: Bound{Kind: CurrentRow}}
 	between := p.accept("between")
-	if frame.Start = p.bound(); between {
+	frame.Start = p.bound()
+	if between {
 		p.expect("and")
 		frame.End = p.bound()
 	}

@@ -61,7 +61,8 @@ func (d *Decimal) cutAffix(pattern, stops string) (affix, rest string) {
 	for i, c := range pattern {
 		switch {
 		case c == '\'':
-			if quoted = !quoted; strings.HasSuffix(pattern[:i], "'") && !strings.HasSuffix(out.String(), "'") {
+			quoted = !quoted
+			if strings.HasSuffix(pattern[:i], "'") && !strings.HasSuffix(out.String(), "'") {
 				out.WriteRune(c)
 			}
 			continue
@@ -94,7 +95,8 @@ func (d *Decimal) cutNumber(pattern string) (rest string, err error) {
 	d.leastPlaces, d.mostPlaces = strings.Count(fraction, "0"), len(fraction)
 	d.alwaysPoint = hasPoint && (whole == "" || fraction == "")
 	if hasPoint && d.leastWhole+d.leastPlaces == 0 { // Java reads #.## as 0.##, and .## as .0#
-		if d.leastWhole = min(len(whole), 1); whole == "" {
+		d.leastWhole = min(len(whole), 1)
+		if whole == "" {
 			d.leastPlaces = min(len(fraction), 1)
 		}
 	}
@@ -171,7 +173,8 @@ func (d *Decimal) append(dst []byte, n numeral, negative bool) []byte {
 		dst = append(dst, '.')
 	}
 	if d.exponentDigits > 0 {
-		if dst = append(dst, 'E'); exponent < 0 {
+		dst = append(dst, 'E')
+		if exponent < 0 {
 			dst, exponent = append(dst, '-'), -exponent
 		}
 		dst = appendInteger(dst, exponent, d.exponentDigits)

@@ -62,7 +62,8 @@ func (n numeral) appendWhole(dst []byte, least, group int) []byte {
 		least = max(least, n.point)
 	}
 	for left := least; left > 0; left-- {
-		if dst = append(dst, n.digit(n.point-left)); group > 0 && left > 1 && (left-1)%group == 0 {
+		dst = append(dst, n.digit(n.point-left))
+		if group > 0 && left > 1 && (left-1)%group == 0 {
 			dst = append(dst, ',')
 		}
 	}

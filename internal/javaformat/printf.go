@@ -42,7 +42,8 @@ func ParseTemplate(format string, types []*typeinfo.Type) (*Template, error) {
 	next, previous := 0, -1
 	for rest := format; ; {
 		text, source, found := strings.Cut(rest, "%")
-		if t.tail += text; !found {
+		t.tail += text
+		if !found {
 			return &t, nil
 		}
 		var s specifier
@@ -61,11 +62,13 @@ func ParseTemplate(format string, types []*typeinfo.Type) (*Template, error) {
 		case s.argument < 0:
 			s.argument, next = next, next+1
 		}
-		if previous = s.argument; s.argument < 0 || s.argument >= len(types) {
+		previous = s.argument
+		if s.argument < 0 || s.argument >= len(types) {
 			return nil, fmt.Errorf("%%%.20s has no argument", source)
 		}
 		typ := types[s.argument]
-		if s.kind, s.spell = typ.Kind(), oi.Formatter(typ); !s.takesKind() {
+		s.kind, s.spell = typ.Kind(), oi.Formatter(typ)
+		if !s.takesKind() {
 			return nil, fmt.Errorf("%%%.20s cannot format %s", source, typ)
 		}
 		s.before, t.tail = t.tail, ""
@@ -114,7 +117,8 @@ func (t *Template) Append(dst []byte, arguments []oi.Object) []byte {
 		s := &t.specifiers[i]
 		dst = append(dst, s.before...)
 		start := len(dst)
-		if dst = s.append(dst, arguments[s.argument]); s.upper {
+		dst = s.append(dst, arguments[s.argument])
+		if s.upper {
 			dst = append(dst[:start], bytes.ToUpper(dst[start:])...)
 		}
 		if s.has('-') {
@@ -236,7 +240,8 @@ func (s *specifier) appendFloat(dst []byte, n numeral, group int) []byte {
 	}
 	n = n.round(1+places, true)
 	exponent, sign := n.point-1, "e+"
-	if n.point = 1; exponent < 0 {
+	n.point = 1
+	if exponent < 0 {
 		exponent, sign = -exponent, "e-"
 	}
 	return appendInteger(append(n.appendFraction(n.appendWhole(dst, 1, 0), places), sign...), exponent, 2)

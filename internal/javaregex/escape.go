@@ -198,7 +198,8 @@ func (t *translator) class() runeSet {
 			if !empty {
 				common = common.intersect(operand.sorted())
 			}
-			if t.depth--; negated {
+			t.depth--
+			if negated {
 				return common.inverse()
 			}
 			return common
@@ -230,7 +231,8 @@ func (t *translator) classRange() runeSet {
 }
 
 func (t *translator) classMember() (set runeSet, single rune) {
-	if t.peek(); t.accept(`\`) {
+	t.peek()
+	if t.accept(`\`) {
 		return t.escapedSet()
 	}
 	c := t.take()

@@ -120,7 +120,8 @@ func (re *Regexp) each(text []byte, yield func(Match) bool) error {
 		if spans == nil || !yield(Match{text, spans}) {
 			break
 		}
-		if from = spans[1]; spans[0] == spans[1] {
+		from = spans[1]
+		if spans[0] == spans[1] {
 			_, size := utf8.DecodeRune(text[from:])
 			from += max(size, 1)
 		}

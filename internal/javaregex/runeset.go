@@ -130,7 +130,8 @@ func (s runeSet) appendTo(dst []byte) []byte {
 		dst, s = append(dst, '^'), others // both engines have faster loops for a class such as [^,]
 	}
 	for _, r := range s {
-		if dst = appendLiteral(dst, r.low); r.high > r.low {
+		dst = appendLiteral(dst, r.low)
+		if r.high > r.low {
 			dst = appendLiteral(append(dst, '-'), r.high)
 		}
 	}
@@ -181,7 +182,8 @@ func (c *class) span(text []byte, most int) (end, count int) {
 	}
 	for count = end; count < most; count++ {
 		size := c.match(text[end:])
-		if end += size; size == 0 {
+		end += size
+		if size == 0 {
 			break
 		}
 	}

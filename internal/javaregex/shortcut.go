@@ -54,7 +54,8 @@ func (s *shortcut) find(text []byte, from int) (spans []int, decided bool) {
 			}
 			at += skipped
 		}
-		if s.spans[0] = at; s.start(at) {
+		s.spans[0] = at
+		if s.start(at) {
 			return s.spans, s.budget > 0
 		}
 		if at == len(text) || s.anchored {
@@ -125,7 +126,8 @@ func (s *shortcut) literal(re *syntax.Regexp, next step) step {
 func (s *shortcut) mark(span int, next step) step {
 	return func(at int) bool {
 		before := s.spans[span]
-		if s.spans[span] = at; next(at) {
+		s.spans[span] = at
+		if next(at) {
 			return true
 		}
 		s.spans[span] = before
@@ -164,7 +166,8 @@ func (s *shortcut) repeat(re *syntax.Regexp, next step) step {
 		s.depth--
 		return matched
 	})
-	if again = s.either(once, next, lazy); least == 0 {
+	again = s.either(once, next, lazy)
+	if least == 0 {
 		return again
 	}
 	return once
@@ -213,7 +216,8 @@ func (s *shortcut) lazyRun(c *class, least, most int, next step) step {
 				return true
 			}
 			size := c.match(s.text[at:])
-			if at += size; size == 0 || count == most {
+			at += size
+			if size == 0 || count == most {
 				break
 			}
 		}

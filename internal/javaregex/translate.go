@@ -47,13 +47,15 @@ type translator struct {
 func (re *Regexp) translate(exact bool) (string, error) {
 	t := translator{exact: exact, rest: re.source}
 	t.unquote()
-	if t.alternatives(); t.rest != "" {
+	t.alternatives()
+	if t.rest != "" {
 		t.fail("a ) closes nothing")
 	}
 	if t.err != nil {
 		return "", re.explain(t.err)
 	}
-	if re.features = t.features; re.whole {
+	re.features = t.features
+	if re.whole {
 		return `\A(?:` + string(t.out) + `)\z`, nil
 	}
 	return string(t.out), nil
@@ -122,7 +124,8 @@ func (t *translator) accept(prefix string) (ok bool) {
 // until takes the text before a closing mark, and the mark.
 func (t *translator) until(mark string) string {
 	text, rest, ok := strings.Cut(t.rest, mark)
-	if t.rest = rest; !ok {
+	t.rest = rest
+	if !ok {
 		t.fail("a %s is missing", mark)
 	}
 	return text
@@ -141,7 +144,8 @@ func (t *translator) alternatives() {
 			continue
 		}
 		start := len(t.out)
-		if t.atom(); len(t.out) > start {
+		t.atom()
+		if len(t.out) > start {
 			t.quantifier(start)
 		}
 		if len(t.out) > maxTranslated {
@@ -226,7 +230,8 @@ func (t *translator) group() {
 		return
 	}
 	t.descend()
-	if t.alternatives(); !t.accept(")") {
+	t.alternatives()
+	if !t.accept(")") {
 		t.fail(`a ) is missing; write \( for the character`)
 	}
 	t.emit(")")
@@ -245,7 +250,8 @@ func (t *translator) openGroup() bool {
 	if t.accept("?<") {
 		t.nameGroup(t.until(">"))
 	} else if t.accept("?") {
-		if t.setFlags(); t.accept(")") {
+		t.setFlags()
+		if t.accept(")") {
 			return false
 		}
 		if !t.accept(":") {

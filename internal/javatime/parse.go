@@ -45,7 +45,8 @@ func (l *Layout) Parse(text []byte, zone *time.Location) (instant time.Time, res
 		if i+1 < len(l.parts) && l.parts[i+1].isNumeric() {
 			maxDigits = min(p.width, maxDigits)
 		}
-		if r.field(p, maxDigits, l.firstYear); r.failed {
+		r.field(p, maxDigits, l.firstYear)
+		if r.failed {
 			break
 		}
 	}

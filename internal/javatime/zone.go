@@ -25,7 +25,8 @@ func (r *reading) readZone() {
 	r.rest = r.rest[size:]
 	if bytes.IndexByte(name, '/') >= 0 {
 		zone, err := scalar.LoadZone(string(name))
-		if r.require(err == nil); err == nil {
+		r.require(err == nil)
+		if err == nil {
 			r.zone = zone
 		}
 		return

@@ -80,7 +80,8 @@ func (d *Document) value(start, depth int) int {
 }
 
 func (d *Document) children(i int, closer byte, depth int) int {
-	if i = d.skipSpace(i); depth > maxDepth {
+	i = d.skipSpace(i)
+	if depth > maxDepth {
 		return invalid
 	} else if d.at(i) == closer {
 		return i + 1
@@ -112,7 +113,8 @@ func (d *Document) stringEnd(i int) (end int, escaped bool) {
 		case '"':
 			return i + 1, escaped
 		case '\\':
-			if escaped, i = true, i+1; d.at(i) == 'u' && hexadecimal(text[i+1:]) < 0 {
+			escaped, i = true, i+1
+			if d.at(i) == 'u' && hexadecimal(text[i+1:]) < 0 {
 				return invalid, false
 			}
 		}

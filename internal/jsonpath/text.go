@@ -66,7 +66,8 @@ func (d *Document) unquoted(i int) []byte {
 	d.scratch = d.scratch[:0]
 	for {
 		plain, rest, found := bytes.Cut(text, []byte(`\`))
-		if d.scratch = append(d.scratch, plain...); !found {
+		d.scratch = append(d.scratch, plain...)
+		if !found {
 			return d.scratch
 		}
 		d.scratch, text = appendUnescaped(d.scratch, rest)

@@ -30,7 +30,8 @@ func TestAgreesWithJava(t *testing.T) {
 			got = functions[name](x)
 		}
 		assert.Equal(t, math.Float64bits(want), math.Float64bits(math.Nextafter(got, want)), "more than a step away: %s", line)
-		if asked[name]++; got == want {
+		asked[name]++
+		if got == want {
 			same[name]++
 		}
 	}

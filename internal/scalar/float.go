@@ -40,7 +40,8 @@ func AppendFloat(dst []byte, f float64, bits int) []byte {
 		digits, exponent = fewestDigits(buf[:0], f, bits)
 	}
 	digits = bytes.TrimRight(digits, "0")
-	if dst = append(append(dst, digits[0], '.'), digits[1:]...); len(digits) == 1 {
+	dst = append(append(dst, digits[0], '.'), digits[1:]...)
+	if len(digits) == 1 {
 		dst = append(dst, '0')
 	}
 	return strconv.AppendInt(append(dst, 'E'), int64(exponent), 10)

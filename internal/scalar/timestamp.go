@@ -53,7 +53,8 @@ func appendNanos(dst []byte, nanos int32) []byte {
 // zone, as seconds since 1970 in UTC.
 func ParseInstant(text []byte, zone *time.Location) (seconds int64, nanos int32, ok bool) {
 	c := cursor{rest: TrimJava(text)}
-	if seconds, nanos = c.timestamp(); c.failed {
+	seconds, nanos = c.timestamp()
+	if c.failed {
 		return 0, 0, false
 	}
 	if name := TrimJava(c.rest); len(name) > 0 {

@@ -43,7 +43,8 @@ func (s *testSession) try(script string) (last printed, err error) {
 	}
 	for _, statement := range statements {
 		result, err := s.Execute(s.t.Context(), statement, nil)
-		if last = (printed{}); err != nil {
+		last = (printed{})
+		if err != nil {
 			return last, err
 		} else if result.Columns() == nil {
 			continue

@@ -78,7 +78,8 @@ func check(t *testing.T, s *testSession, want answer) {
 		assert.Error(t, err, want.Statement)
 		return
 	}
-	if require.NoError(t, err, want.Statement); got.types == "" {
+	require.NoError(t, err, want.Statement)
+	if got.types == "" {
 		return
 	}
 	assert.Equal(t, want.Types, got.types, want.Statement)

@@ -21,7 +21,8 @@ func (s *Session) Schema(ctx context.Context, path string) (_ string, err error)
 	if err != nil {
 		return "", err
 	}
-	if t.Name, t.External = infer.TableName(location), true; path == "-" {
+	t.Name, t.External = infer.TableName(location), true
+	if path == "-" {
 		t.Location = ""
 	}
 	script := ddl.CreateStatement(t) + ";\n"

@@ -128,7 +128,8 @@ func (j *job) runTask(b *blueprint, task spark.Task) (r report, err error) {
 	if err := x.RunTask(stage, share); err != nil {
 		return r, err
 	}
-	if r.Malformed = x.Malformed(); p.target != nil {
+	r.Malformed = x.Malformed()
+	if p.target != nil {
 		r.Delivery = p.target.Delivery()
 	}
 	return r, nil

@@ -188,7 +188,8 @@ func (tx *Tx) settle(t *Table) error {
 		return nil
 	}
 	empty, err := tx.isEmpty(t.Location)
-	if t.Adopted = !empty; empty && len(t.PartitionColumns) == 0 && !t.External {
+	t.Adopted = !empty
+	if empty && len(t.PartitionColumns) == 0 && !t.External {
 		t.Stats = &Stats{}
 	}
 	return err

@@ -175,7 +175,8 @@ func (w *Warehouse) infer(ctx context.Context, name, location string) (*Table, e
 	if err != nil {
 		return nil, err
 	}
-	if t.Name, t.External = name, true; t.Location == "" {
+	t.Name, t.External = name, true
+	if t.Location == "" {
 		t.Location = location
 	}
 	return t, nil

@@ -37,7 +37,8 @@ type namer struct {
 func newNamer(entries []storage.Entry) *namer {
 	n := &namer{taken: map[string]bool{}}
 	for _, entry := range entries {
-		if n.taken[strings.ToLower(entry.Name)] = true; isOutput(entry.Name) {
+		n.taken[strings.ToLower(entry.Name)] = true
+		if isOutput(entry.Name) {
 			n.copy = max(n.copy, copyNumber(entry.Name)+1)
 		}
 	}

@@ -262,7 +262,8 @@ func (tx *Tx) RenamePartition(t *Table, p Partition, values []string) error {
 		return err
 	}
 	from := t.Folder(p)
-	if p.Values = values; t.External || p.Location != "" || storage.Scheme(from) != "" {
+	p.Values = values
+	if t.External || p.Location != "" || storage.Scheme(from) != "" {
 		p.Location = from
 	} else if err := tx.moveFolder(t, from, t.Folder(p)); err != nil {
 		return err

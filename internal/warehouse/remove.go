@@ -159,7 +159,8 @@ func (tx *Tx) Truncate(t *Table, partitions []Partition) error {
 		if err := tx.vacate(t, t.Folder(p), t.stagingFor(p), entries); err != nil {
 			return err
 		}
-		if p.Stats = (&Stats{}); p.Values != nil {
+		p.Stats = (&Stats{})
+		if p.Values != nil {
 			if err := tx.PutPartition(t, p); err != nil {
 				return err
 			}

@@ -117,7 +117,8 @@ func (t *Table) Static(spec hiveql.PartitionSpec) ([]string, error) {
 		case v.Op != "":
 			err = v.Errorf("only = can be used here")
 		}
-		if named[v.Column] = true; err != nil {
+		named[v.Column] = true
+		if err != nil {
 			return nil, err
 		}
 	}

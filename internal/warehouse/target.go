@@ -140,7 +140,8 @@ func (t *Target) batch(values []string) (*batch, error) {
 	}
 	b := &batch{Partition: Partition{Values: values, Layout: &t.Table.Layout}}
 	if old, ok := t.existing[name]; ok {
-		if b.Location = old.Location; !t.overwrite {
+		b.Location = old.Location
+		if !t.overwrite {
 			if !startsWith(t.Table.Columns, old.Layout.Columns) {
 				return nil, fmt.Errorf("partition %s has other columns than table %s; overwrite it, or change them with ALTER TABLE ... CASCADE", name, t.Table)
 			}

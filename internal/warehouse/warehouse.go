@@ -123,7 +123,8 @@ func (w *Warehouse) Close() error {
 	w.mu.Lock()
 	defer w.mu.Unlock()
 	session := w.session
-	if w.session = nil; session == nil {
+	w.session = nil
+	if session == nil {
 		return nil
 	}
 	return session.release()

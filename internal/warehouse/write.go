@@ -79,7 +79,8 @@ func (wr *Write) Insert(t *Table, spec hiveql.PartitionSpec, overwrite, ifNotExi
 		}
 		p, found, err := tx.Partition(t, static)
 		if found {
-			if target.existing[t.PartitionName(static)] = p; ifNotExists {
+			target.existing[t.PartitionName(static)] = p
+			if ifNotExists {
 				return fmt.Errorf("partition %s of %s %w", t.PartitionName(static), t, ErrExists)
 			}
 		}

@@ -80,7 +80,8 @@ func parse(document []byte) (*node, error) {
 		case err != nil:
 			return nil, err
 		}
-		if b.add(token); b.depth > maxDepth {
+		b.add(token)
+		if b.depth > maxDepth {
 			return nil, fmt.Errorf("its elements nest more than %d deep", maxDepth)
 		}
 	}

@@ -37,7 +37,8 @@ func Line(text, row string) Sample { return Sample{Blob: new(writable.Text(text)
 //	}
 func Check(s serde.SerDe, samples ...Sample) error {
 	c := &checker{serde: s}
-	if c.run("the inspector", c.checkInspector); len(c.faults) > 0 {
+	c.run("the inspector", c.checkInspector)
+	if len(c.faults) > 0 {
 		return errors.Join(c.faults...) // nothing else can be checked without it
 	}
 	c.samples = append(c.samples, samples...)

@@ -80,7 +80,8 @@ func (c *pairCodec) Deserialize(blob writable.Writable) (oi.Object, error) {
 		text[len(a)%len(text)] = '\t'
 	}
 	for i, field := range [][]byte{a, b} {
-		if c.row[i] = oi.Bytes(field); len(field) == 0 || c.faults["projection"] && !c.options.Needs(0) {
+		c.row[i] = oi.Bytes(field)
+		if len(field) == 0 || c.faults["projection"] && !c.options.Needs(0) {
 			c.row[i] = oi.Null()
 		}
 	}

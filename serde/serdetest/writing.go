@@ -48,7 +48,8 @@ func writePlainRows(s serde.Encoder) (written []Sample, err error) {
 			continue
 		}
 		overwriteValue(row)
-		if accepted++; !lossy {
+		accepted++
+		if !lossy {
 			written = append(written, sample)
 		}
 	}

@@ -34,7 +34,8 @@ func indexSpecial(b []byte, mask byte) int {
 func appendEscaped(dst, b []byte) []byte {
 	for {
 		i := indexSpecial(b, 0)
-		if dst = append(dst, b[:i]...); i == len(b) {
+		dst = append(dst, b[:i]...)
+		if i == len(b) {
 			return append(dst, terminator)
 		}
 		dst, b = append(dst, escape, b[i]+1), b[i+1:]

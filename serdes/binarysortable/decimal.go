@@ -31,7 +31,8 @@ func appendDecimal(dst []byte, v decimal.Value, scale int) []byte {
 	for ; scale > 0 && dst[len(dst)-1] == '0'; scale-- {
 		dst = dst[:len(dst)-1]
 	}
-	if dst = append(dst, terminator); sign < 0 {
+	dst = append(dst, terminator)
+	if sign < 0 {
 		invert(dst[start:])
 	}
 	return dst

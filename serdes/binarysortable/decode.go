@@ -61,7 +61,8 @@ func (d *deserializer) Deserialize(blob writable.Writable) (oi.Object, error) {
 		return oi.Null(), err
 	}
 	r, data, row := &d.reader, *payload, d.row[:len(d.columns)]
-	if r.data, r.err = data, nil; r.arena.Size() > 0 {
+	r.data, r.err = data, nil
+	if r.arena.Size() > 0 {
 		r.arena.Reset()
 	}
 	pos := 0
@@ -79,7 +80,8 @@ func (d *deserializer) Deserialize(blob writable.Writable) (oi.Object, error) {
 			pos += 1 + c.width
 		default:
 			r.pos = pos + 1
-			if row[i] = c.decode(r); r.err != nil {
+			row[i] = c.decode(r)
+			if r.err != nil {
 				return oi.Null(), d.damaged(i, pos, r.err)
 			}
 			pos = r.pos

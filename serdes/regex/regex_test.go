@@ -100,7 +100,8 @@ func TestContribWrites(t *testing.T) {
 		writer, err := table.NewSerializer(table.Inspector(), serde.WriteOptions{Lossy: func(column int, _ string) { lossy = append(lossy, column) }})
 		require.NoError(t, err)
 		var line writable.Text
-		if err = writer.Serialize(&line, oi.Values([]oi.Object{c.first, oi.String("y")})); c.error != "" {
+		err = writer.Serialize(&line, oi.Values([]oi.Object{c.first, oi.String("y")}))
+		if c.error != "" {
 			require.ErrorContains(t, err, c.error)
 			continue
 		}

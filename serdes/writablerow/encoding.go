@@ -231,7 +231,8 @@ func genericReader(alternatives []fieldReader) fieldReader {
 func writableReader(newWritable func() writable.Writable, t *typeinfo.Type) fieldReader {
 	return func(s *state) oi.Object {
 		w := newWritable()
-		if s.in.Writable(w); s.in.Err() != nil {
+		s.in.Writable(w)
+		if s.in.Err() != nil {
 			return oi.Null()
 		}
 		return s.convert(reflect.ValueOf(w), t)

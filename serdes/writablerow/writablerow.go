@@ -169,7 +169,8 @@ func (d *deserializer) readFields(p *part, data []byte) error {
 	for i, read := range p.fields {
 		d.column = p.first + i
 		at := d.in.Offset()
-		if d.row[d.column] = read(&d.state); d.in.Err() != nil {
+		d.row[d.column] = read(&d.state)
+		if d.in.Err() != nil {
 			return fmt.Errorf("column %s, at byte %d of the record's %s: %w; %s", p.columns[i].Name, at, p.name, d.in.Err(), advice)
 		}
 	}

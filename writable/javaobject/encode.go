@@ -44,7 +44,8 @@ func (b box) write(out *writable.Output, data any) {
 	writeClassStart(out, b.class, b.uid, 1)
 	out.Byte(int8(b.code))
 	out.UTF("value")
-	if out.Byte(tagEndBlock); b.isNumber {
+	out.Byte(tagEndBlock)
+	if b.isNumber {
 		writeClassStart(out, numberClass, numberUID, 0)
 		out.Byte(tagEndBlock)
 	}

@@ -119,7 +119,8 @@ func writeText(text *strings.Builder, data any) {
 			text.WriteString(field.Name + "=")
 			writeText(text, field.Value)
 		}
-		if text.WriteByte('}'); len(data.Items) > 0 {
+		text.WriteByte('}')
+		if len(data.Items) > 0 {
 			writeText(text, data.Items)
 		}
 	default:

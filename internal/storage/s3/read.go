@@ -89,7 +89,8 @@ func (f *file) ReadAt(p []byte, offset int64) (n int, err error) {
 		}
 		return err
 	})
-	if f.keep(s); err == nil && n < len(p) {
+	f.keep(s)
+	if err == nil && n < len(p) {
 		return n, io.EOF
 	}
 	return n, f.explain("read", err)
