@@ -2,23 +2,15 @@ package ddl
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"maps"
 	"slices"
 	"strings"
-	"unicode/utf8"
 
 	"github.com/miniq/miniq/internal/hiveql"
-	"github.com/miniq/miniq/internal/storage"
-	"github.com/miniq/miniq/internal/suggest"
 	"github.com/miniq/miniq/internal/warehouse"
-	"github.com/miniq/miniq/serde"
 	"github.com/miniq/miniq/typeinfo"
 )
-
-// maxBuckets bounds the files of one INSERT, which writes one for each bucket.
-const maxBuckets = 100_000
 
 func (e *Executor) createTable(ctx context.Context, s *hiveql.CreateTable) error {
 	if s.As != nil {
@@ -121,42 +113,6 @@ func Declare(ctx context.Context, w *warehouse.Warehouse, file, text string) (*w
 	return t, at(found.Name, err)
 }
 
-// CreateView stores a view whose query has been planned, and has rows of that type.
-func (e *Executor) CreateView(ctx context.Context, s *hiveql.CreateView, row *typeinfo.Type) error {
-	view := &warehouse.Table{
-		Database: e.database(s.Name.Database), Name: s.Name.Name, Comment: s.Comment, Properties: s.Properties,
-		Layout: warehouse.Layout{Columns: warehouse.ColumnsOf(row)}, View: s.Text, ViewDatabase: e.database(""),
-	}
-	if s.Columns != nil && len(s.Columns) != len(view.Columns) {
-		return s.Name.Errorf("the view names %d columns, but its query has %d", len(s.Columns), len(view.Columns))
-	}
-	for i, c := range s.Columns {
-		view.Columns[i].Name, view.Columns[i].Comment = c.Name, c.Comment
-	}
-	if err := errors.Join(e.checkNotPath(s.Name), checkDistinct(view.Columns)); err != nil {
-		return at(s.Name, err)
-	}
-	err := e.Warehouse.Update(ctx, func(tx *warehouse.Tx) error {
-		old, err := tx.Table(view.Database, view.Name)
-		switch {
-		case err != nil:
-			err = unless(!s.MustExist, warehouse.ErrNotFound, err)
-		case s.OrReplace && !old.IsView():
-			err = fmt.Errorf("%s is a table, which a view cannot replace", old)
-		case s.OrReplace:
-			if s.MustExist {
-				view.Comment, view.Properties = old.Comment, old.Properties
-			}
-			err = tx.DropTable(old)
-		}
-		if err == nil {
-			_, err = tx.CreateTable(view)
-		}
-		return err
-	})
-	return unless(s.IfNotExists, warehouse.ErrExists, at(s.Name, err))
-}
-
 func (e *Executor) warnIgnored(constraints []string) {
 	if len(constraints) > 0 {
 		e.Warehouse.Noticef("constraints are not kept or enforced: %s", strings.Join(constraints, ", "))
@@ -207,93 +163,5 @@ func takeColumns(t *warehouse.Table, s *hiveql.CreateTable, columns []warehouse.
 		}
 	}
 	t.Columns, t.PartitionColumns = columns[:stored], columns[stored:]
-	return nil
-}
-
-// derived are the properties that Hive keeps up itself. Pasted from elsewhere, they would be wrong.
-var derived = []string{
-	"COLUMN_STATS_ACCURATE", "numFiles", "numFilesErasureCoded", "numPartitions", "numRows", "rawDataSize", "totalSize",
-	"transient_lastDdlTime", "last_modified_by", "last_modified_time",
-}
-
-// IsDerived reports whether a property is one that Hive keeps up itself, and that a definition leaves out.
-func IsDerived(key string) bool { return slices.Contains(derived, key) }
-
-func (e *Executor) setProperties(t *warehouse.Table, properties map[string]string) (err error) {
-	if t.Properties, err = e.merge(t.Properties, properties); err != nil {
-		return err
-	}
-	if comment, ok := t.Properties["comment"]; ok {
-		t.Comment = comment
-	}
-	if external, ok := t.Properties["EXTERNAL"]; ok {
-		t.External = strings.EqualFold(external, "true")
-	}
-	maps.DeleteFunc(t.Properties, func(key, _ string) bool { return IsDerived(key) || key == "comment" || key == "EXTERNAL" })
-	return nil
-}
-
-// merge returns old properties under new ones, whose paths will hold in any working directory.
-func (e *Executor) merge(old serde.Properties, changes map[string]string) (map[string]string, error) {
-	merged := old.With(changes)
-	for key, value := range changes {
-		if !utf8.ValidString(key) || !utf8.ValidString(value) {
-			return nil, merged.Invalid(key, errors.New("is not UTF-8; save the script as UTF-8"))
-		}
-		if _, isFile := warehouse.SchemaFiles[key]; isFile && value != "" && value != "none" && storage.Scheme(value) == "" {
-			location, err := e.Warehouse.Resolve(value)
-			if err != nil {
-				return nil, merged.Invalid(key, err)
-			}
-			merged[key] = storage.URL(location)
-		}
-	}
-	return merged, nil
-}
-
-// check makes sure that a table can be read, and gives it its SerDe's columns.
-func (e *Executor) check(ctx context.Context, t *warehouse.Table) error {
-	if err := checkDistinct(slices.Concat(t.Columns, t.PartitionColumns)); err != nil {
-		return err
-	}
-	if err := e.Warehouse.AskSerDe(ctx, t); err != nil {
-		return err
-	}
-	return Check(t)
-}
-
-// Check makes sure that a table's columns, partition columns and buckets fit together.
-func Check(t *warehouse.Table) error {
-	if len(t.Columns) == 0 {
-		return errors.New("the table needs columns, or a SerDe that has a schema")
-	}
-	for _, c := range t.PartitionColumns {
-		if !c.Type.Kind().IsPrimitive() {
-			return fmt.Errorf("partition column %s is %s, but must be of a primitive type", c.Name, c.Type)
-		}
-	}
-	if t.Buckets.Count > maxBuckets {
-		return fmt.Errorf("a table can have at most %d buckets", maxBuckets)
-	}
-	keys := slices.Clone(t.Buckets.Columns)
-	for _, c := range t.Buckets.SortedBy {
-		keys = append(keys, c.Name)
-	}
-	for _, name := range keys {
-		if warehouse.Index(t.Columns, name) < 0 {
-			return fmt.Errorf("the buckets need a column %q in the table's files%s", name, suggest.Hint(name, warehouse.Names(t.Columns)))
-		}
-	}
-	return checkDistinct(slices.Concat(t.Columns, t.PartitionColumns))
-}
-
-func checkDistinct(columns []warehouse.Column) error {
-	seen := map[string]bool{}
-	for _, c := range columns {
-		if seen[c.Name] {
-			return fmt.Errorf("there are two columns named %q", c.Name)
-		}
-		seen[c.Name] = true
-	}
 	return nil
 }

@@ -6,12 +6,10 @@ import (
 	"maps"
 	"regexp"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/miniq/miniq/internal/hiveql"
 	"github.com/miniq/miniq/internal/warehouse"
-	"github.com/miniq/miniq/serde"
 )
 
 func (e *Executor) show(ctx context.Context, s *hiveql.Show) (*Result, error) {
@@ -126,25 +124,6 @@ func partitionNames(tx *warehouse.Tx, t *warehouse.Table, spec hiveql.PartitionS
 		names[i] = t.PartitionName(p.Values)
 	}
 	return names, err
-}
-
-// tableProperties adds those that Hive keeps as properties, and miniq as fields.
-func tableProperties(t *warehouse.Table) serde.Properties {
-	p := serde.Properties(t.Properties).With()
-	if t.Comment != "" {
-		p["comment"] = t.Comment
-	}
-	if t.External {
-		p["EXTERNAL"] = "TRUE"
-	}
-	return p
-}
-
-func withStats(p serde.Properties, stats *warehouse.Stats) serde.Properties {
-	if stats == nil {
-		return p.With()
-	}
-	return p.With(serde.Properties{"numRows": strconv.FormatInt(stats.Rows, 10), "rawDataSize": strconv.FormatInt(stats.RawDataSize, 10)})
 }
 
 func showProperties(t *warehouse.Table, key string) *Result {

@@ -68,23 +68,3 @@ func formatCall(out *strings.Builder, call *Call) {
 }
 
 func sameKey(a, b Expr) bool { return Format(a) == Format(b) }
-
-// Quote returns a string literal that Hive and [Parse] both read as text.
-func Quote(text string) string {
-	var out strings.Builder
-	out.WriteByte('\'')
-	for i, c := range []byte(text) {
-		switch special := strings.IndexByte("\n\r\t\\';", c); {
-		case special >= 0:
-			out.WriteString(`\` + `nrt\';`[special:special+1])
-		case c < ' ' || c == 0x7f || c == '{' && i > 0 && text[i-1] == '$': // not a variable
-			fmt.Fprintf(&out, `\u%04X`, c)
-		default:
-			out.WriteByte(c)
-		}
-	}
-	return out.String() + "'"
-}
-
-// QuoteName returns a name in backquotes.
-func QuoteName(name string) string { return "`" + strings.ReplaceAll(name, "`", "``") + "`" }

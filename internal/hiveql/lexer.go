@@ -2,10 +2,8 @@ package hiveql
 
 import (
 	"regexp"
-	"strconv"
 	"strings"
 	"unicode"
-	"unicode/utf16"
 	"unicode/utf8"
 )
 
@@ -170,53 +168,4 @@ func skipBlanks(text string, i int) int {
 		i = end
 	}
 	return len(text)
-}
-
-var escapes = map[byte]string{'0': "\x00", 'b': "\b", 'n': "\n", 'r': "\r", 't': "\t", 'Z': "\x1a", '%': `\%`, '_': `\_`}
-
-// unescape reads a string's escapes as Hive does. Octal ones have three digits
-// and stop at \177, and an unknown one is its character.
-func unescape(text string) string {
-	var out strings.Builder
-	for {
-		plain, rest, found := strings.Cut(text, `\`)
-		out.WriteString(plain)
-		if !found {
-			return out.String()
-		}
-		if r, size := unicodeEscape(rest); size > 0 {
-			out.WriteRune(r)
-			text = rest[size:]
-		} else if n, err := strconv.ParseUint(rest[:min(3, len(rest))], 8, 7); err == nil && len(rest) >= 3 {
-			out.WriteByte(byte(n))
-			text = rest[3:]
-		} else if special, ok := escapes[rest[0]]; ok {
-			out.WriteString(special)
-			text = rest[1:]
-		} else {
-			out.WriteByte(rest[0])
-			text = rest[1:]
-		}
-	}
-}
-
-// unicodeEscape reads uXXXX, or a surrogate pair of them. Half a pair is "?", as Java encodes it.
-func unicodeEscape(text string) (r rune, size int) {
-	unit := func(prefix, text string) (rune, bool) {
-		digits, ok := strings.CutPrefix(text, prefix)
-		n, err := strconv.ParseUint(digits[:min(4, len(digits))], 16, 16)
-		return rune(n), ok && err == nil && len(digits) >= 4
-	}
-	high, ok := unit("u", text)
-	if !ok {
-		return 0, 0
-	}
-	size = len("uXXXX")
-	if !utf16.IsSurrogate(high) {
-		return high, size
-	}
-	if low, ok := unit(`\u`, text[size:]); ok && utf16.DecodeRune(high, low) != unicode.ReplacementChar {
-		return utf16.DecodeRune(high, low), len(`uXXXX\uXXXX`)
-	}
-	return '?', size
 }

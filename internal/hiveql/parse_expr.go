@@ -2,8 +2,6 @@ package hiveql
 
 import (
 	"slices"
-
-	"github.com/miniq/miniq/typeinfo"
 )
 
 // arithmetic lists the operators that bind tighter than comparisons, the loosest first.
@@ -239,94 +237,4 @@ func (p *parser) caseExpr(pos Pos) Expr {
 	}
 	p.expect("end")
 	return p.call(pos, name, args...)
-}
-
-func (p *parser) function() Expr {
-	pos, name := p.pos(), p.take().text
-	p.expect("(")
-	if special := p.specialFunction(pos, name); special != nil {
-		p.expect(")")
-		return special
-	}
-	call := &Call{Pos: pos, Name: name, Distinct: p.accept("distinct")}
-	if p.at("all") && !p.peek(1).is(",", ")") {
-		p.next++
-	}
-	if call.Star = p.accept("*"); !call.Star && !p.at(")") {
-		call.Args = list(p, p.exprOrStar)
-	}
-	if name == "floor" && p.accept("to") {
-		call.Name += "_" + p.expectAny("year", "quarter", "month", "week", "day", "hour", "minute", "second")
-	}
-	ignoreNulls := p.nullTreatment()
-	p.expect(")")
-	ignoreNulls = p.nullTreatment() || ignoreNulls
-	if p.accept("over") {
-		call.Window = p.window()
-		call.Window.IgnoreNulls = ignoreNulls
-	} else if ignoreNulls {
-		p.expected("OVER")
-	}
-	return p.built(call)
-}
-
-func (p *parser) nullTreatment() (ignore bool) {
-	return !p.accept("respect", "nulls") && p.accept("ignore", "nulls")
-}
-
-var extractFunctions = map[string]string{"week": "weekofyear", "dow": "dayofweek"}
-
-// specialFunction reads the arguments of a function with a syntax of its own, or returns nil.
-func (p *parser) specialFunction(pos Pos, name string) Expr {
-	switch name {
-	case "cast":
-		cast := &Cast{Pos: pos, X: p.expr()}
-		p.expect("as")
-		cast.Type = p.dataType()
-		return p.built(cast)
-	case "boolean", "tinyint", "smallint", "int", "bigint", "float", "double", "decimal", "string", "binary", "date", "timestamp":
-		return p.built(&Cast{Pos: pos, X: p.expr(), Type: typeinfo.MustParse(name)})
-	case "extract":
-		unit := p.expectAny("year", "quarter", "month", "week", "day", "dayofweek", "dow", "hour", "minute", "second")
-		if function, ok := extractFunctions[unit]; ok {
-			unit = function
-		}
-		p.expect("from")
-		return p.call(pos, unit, p.expr())
-	case "trim":
-		return p.trim(pos)
-	}
-	return nil
-}
-
-// trim reads [LEADING | TRAILING | BOTH] [characters] FROM text, or plain arguments.
-func (p *parser) trim(pos Pos) Expr {
-	name := "trim"
-	if !p.peek(1).is(",", ")", ".") {
-		name = map[string]string{"leading": "l", "trailing": "r"}[p.acceptAny("leading", "trailing", "both")] + name
-	}
-	var args []Expr
-	if !p.at("from") {
-		args = list(p, p.expr)
-	}
-	if p.accept("from") {
-		args = slices.Insert(args, 0, p.expr())
-	}
-	return p.call(pos, name, args...)
-}
-
-func (p *parser) exprOrStar() Expr {
-	pos, ahead := p.pos(), 0
-	for ahead < 4 && p.peek(ahead).isName() && p.peek(ahead+1).is(".") { // database.table.*
-		ahead += 2
-	}
-	if !p.peek(ahead).is("*") {
-		return p.expr()
-	}
-	star := &Star{Pos: pos}
-	if ahead > 0 {
-		star.Table = p.peek(ahead - 2).text
-	}
-	p.next += ahead + 1
-	return star
 }

@@ -206,71 +206,21 @@ func (tx *Tx) isEmpty(location string) (bool, error) {
 
 func isStaging(e storage.Entry) bool { return strings.HasPrefix(e.Name, stagingPrefix) }
 
-// SetLocation points a table at another folder. As in Hive, no file and no partition moves.
-func (tx *Tx) SetLocation(t *Table, location string) error {
-	if location == t.Location {
+// SetStats stores what ANALYZE has counted in a table or, given its values, in one partition.
+func (tx *Tx) SetStats(t *Table, values []string, stats Stats) error {
+	t, err := tx.current(t)
+	if err != nil {
+		return err
+	}
+	if len(values) == 0 {
+		t.Stats = &stats
+		tx.PutTable(t)
 		return nil
 	}
-	partitions, err := tx.Partitions(t)
-	if err != nil {
+	p, found, err := tx.Partition(t, values)
+	if !found {
 		return err
 	}
-	before := *t
-	t.Location = location
-	for _, p := range partitions {
-		p.Location = before.Folder(p)
-		if err := tx.PutPartition(t, p); err != nil {
-			return err
-		}
-	}
-	if err := tx.settle(t); err != nil {
-		return err
-	}
-	tx.PutTable(t)
-	return nil
-}
-
-// RenameTable gives a table another name and, if it is in its usual folder and
-// that is its own, moves the folder.
-func (tx *Tx) RenameTable(t *Table, database, name string) error {
-	renamed := *t
-	renamed.Database, renamed.Name = database, name
-	newHome, err := tx.vacancy(&renamed)
-	if err != nil {
-		return err
-	}
-	tx.documents[tx.w.tableFile(t)] = nil
-	oldHome, err := tx.vacancy(t)
-	if err != nil {
-		return err
-	}
-	if !t.External && t.Location == oldHome && storage.Scheme(oldHome)+storage.Scheme(newHome) == "" {
-		if err := tx.moveFolder(t, oldHome, newHome); err != nil {
-			return err
-		}
-		renamed.Location = newHome
-		renamed.Rewrites++
-		if err := tx.followMove(&renamed, oldHome); err != nil {
-			return err
-		}
-	}
-	tx.PutTable(&renamed)
-	return nil
-}
-
-// followMove corrects the partitions that had a location of their own in a table's old folder.
-func (tx *Tx) followMove(t *Table, old string) error {
-	partitions, err := tx.Partitions(t)
-	if err != nil {
-		return err
-	}
-	for _, p := range partitions {
-		if relative, inside := storage.Within(old, p.Location); inside {
-			p.Location = storage.Join(t.Location, relative)
-			if err := tx.PutPartition(t, p); err != nil {
-				return err
-			}
-		}
-	}
-	return nil
+	p.Stats = &stats
+	return tx.PutPartition(t, p)
 }

@@ -2,7 +2,9 @@ package warehouse
 
 import (
 	"fmt"
+	"maps"
 	"path/filepath"
+	"reflect"
 	"regexp"
 	"slices"
 	"strings"
@@ -170,4 +172,13 @@ func checkName(name string) error {
 		return fmt.Errorf("%.210q cannot be a name: use up to 200 letters, digits and underscores", name)
 	}
 	return nil
+}
+
+// Equal reports whether two layouts say the same.
+func (l *Layout) Equal(m *Layout) bool {
+	return l == m || l.Format == m.Format && l.OutputFormat == m.OutputFormat && l.SerDe == m.SerDe &&
+		maps.Equal(l.SerDeProperties, m.SerDeProperties) && reflect.DeepEqual(l.Buckets, m.Buckets) &&
+		slices.EqualFunc(l.Columns, m.Columns, func(a, b Column) bool {
+			return a.Name == b.Name && a.Comment == b.Comment && a.Type.Equal(b.Type)
+		})
 }

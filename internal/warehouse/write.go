@@ -220,22 +220,3 @@ func (wr *Write) Abort() {
 	}
 	wr.space = nil
 }
-
-// SetStats stores what ANALYZE has counted in a table or, given its values, in one partition.
-func (tx *Tx) SetStats(t *Table, values []string, stats Stats) error {
-	t, err := tx.current(t)
-	if err != nil {
-		return err
-	}
-	if len(values) == 0 {
-		t.Stats = &stats
-		tx.PutTable(t)
-		return nil
-	}
-	p, found, err := tx.Partition(t, values)
-	if !found {
-		return err
-	}
-	p.Stats = &stats
-	return tx.PutPartition(t, p)
-}

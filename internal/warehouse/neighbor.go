@@ -1,0 +1,64 @@
+package warehouse
+
+import (
+	"github.com/miniq/miniq/internal/storage"
+)
+
+// A neighbor is a place that belongs to a table or, with none, to the warehouse.
+type neighbor struct {
+	table    *Table
+	location string // with links followed
+}
+
+func (n neighbor) String() string {
+	if n.table == nil {
+		return "the warehouse"
+	}
+	return "table " + n.table.String()
+}
+
+// tenant returns someone other than a table who would lose files with a folder:
+// one whose own folder or partitions are below it or, if sharing counts, who manages it as well.
+func (tx *Tx) tenant(t *Table, folder string, sharing bool) (*neighbor, error) {
+	if err := tx.meetNeighbors(); err != nil {
+		return nil, err
+	}
+	folder = storage.Real(folder)
+	for _, n := range tx.neighbors {
+		relative, inside := storage.Within(folder, n.location)
+		switch {
+		case !inside:
+		case n.table == nil:
+			return &n, nil
+		case n.table.ID == t.ID:
+		case relative != "." || sharing && n.table.Managed() || !sharing && len(n.table.PartitionColumns) > 0:
+			if encode, changed := tx.documents[tx.w.tableFile(n.table)]; !changed || encode != nil {
+				return &n, nil
+			}
+		}
+	}
+	return nil, nil
+}
+
+func (tx *Tx) meetNeighbors() error {
+	if tx.neighbors != nil {
+		return nil
+	}
+	tx.neighbors = []neighbor{{location: storage.Real(tx.w.private())}}
+	databases, err := tx.Databases()
+	if err != nil {
+		return err
+	}
+	for _, database := range databases {
+		tables, err := tx.Tables(database)
+		if err != nil {
+			return err
+		}
+		for _, t := range tables {
+			if !t.IsView() {
+				tx.neighbors = append(tx.neighbors, neighbor{t, storage.Real(t.Location)})
+			}
+		}
+	}
+	return nil
+}
