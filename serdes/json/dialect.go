@@ -23,8 +23,8 @@ type dialect struct {
 
 	rawBinary, refuseUnknownKeys, refuseContainersAsText, refuseEmptyLines bool
 
-	ignoreMalformed, caseSensitive, dotsInKeys bool
-	mappings                                   map[string]string
+	ignoreMalformed, caseSensitive, dotsInKeys, explicitNull bool
+	mappings                                                 map[string]string
 }
 
 // A flag is a property that turns a setting on when it is not at its default.
@@ -66,15 +66,21 @@ func hiveDialect(p serde.Properties) (*dialect, error) {
 
 func openXDialect(p serde.Properties) (*dialect, error) {
 	d := &dialect{openX: true, mappings: map[string]string{}}
-	for key, value := range p {
-		if field, ok := strings.CutPrefix(key, "mapping."); ok {
-			d.mappings[strings.ToLower(field)] = value
-		}
-	}
-	return d, readFlags(p,
+	err := readFlags(p,
 		flag{"ignore.malformed.json", false, &d.ignoreMalformed},
 		flag{"case.insensitive", true, &d.caseSensitive},
-		flag{"dots.in.keys", false, &d.dotsInKeys})
+		flag{"dots.in.keys", false, &d.dotsInKeys},
+		flag{"explicit.null", false, &d.explicitNull})
+	if err != nil {
+		return nil, err
+	}
+	for key, value := range p {
+		if field, ok := strings.CutPrefix(key, "mapping."); ok {
+			d.mappings[field] = string(d.appendKey(nil, []byte(value)))
+		}
+	}
+	d.timestamps, err = textrow.TimestampFormats(p)
+	return d, err
 }
 
 // keyOf returns the key of a field, whose name is in lower case.

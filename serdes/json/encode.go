@@ -93,7 +93,7 @@ func (e encoder) structAppender(in oi.Struct, named *typeinfo.Type, ofField func
 	return func(dst []byte, o oi.Object) []byte {
 		dst = append(dst, '{')
 		for i, field := range fields {
-			if value := field.Get(o); !e.openX || !value.IsNull() {
+			if value := field.Get(o); !e.openX || e.explicitNull || !value.IsNull() {
 				dst = append(appenders[i](append(dst, labels[i]...), value), ',')
 			}
 		}

@@ -2,6 +2,7 @@ package json
 
 import (
 	"bytes"
+	"encoding/base64"
 	"math"
 	"strconv"
 
@@ -126,7 +127,7 @@ func hiveDate(text []byte) oi.Object {
 
 func (d *dialect) hiveBinary(r *reader, t token) oi.Object {
 	if !d.rawBinary {
-		if data, ok := r.base64(t); ok {
+		if data, ok := r.base64(t, base64.StdEncoding); ok {
 			return oi.Bytes(data)
 		}
 	}
@@ -138,11 +139,11 @@ func (r *reader) asText(t token) []byte {
 	if t.isString() {
 		return t.text
 	}
-	return r.respelled(t.text)
+	return r.respelled(t.text, appendJavaNumber)
 }
 
 // respelled drops the spaces from valid JSON, and gives its strings and numbers one spelling.
-func (r *reader) respelled(text []byte) []byte {
+func (r *reader) respelled(text []byte, appendNumber func(dst, number []byte) []byte) []byte {
 	s, out := scanner{text: text}, r.scratch[:0]
 	for at := 0; at < len(text); at = s.space(at) {
 		start := at
@@ -153,7 +154,7 @@ func (r *reader) respelled(text []byte) []byte {
 			out = appendQuoted(out, r.stringToken(text[start+1:at-1], escaped).text)
 		case t.isNumber():
 			at = s.number(at)
-			out = appendJavaNumber(out, text[start:at])
+			out = appendNumber(out, text[start:at])
 		default:
 			out, at = append(out, t.first), at+1
 		}

@@ -47,7 +47,8 @@ func init() {
 func New(p serde.Properties) (serde.Encoder, error) { return newTable(p, hiveDialect) }
 
 // NewOpenX returns OpenX's SerDe for a table. It takes "ignore.malformed.json",
-// "case.insensitive", "dots.in.keys" and "mapping.FIELD".
+// "case.insensitive", "dots.in.keys", "mapping.FIELD", "explicit.null" and
+// "timestamp.formats".
 func NewOpenX(p serde.Properties) (serde.Encoder, error) { return newTable(p, openXDialect) }
 
 func newTable(p serde.Properties, newDialect func(serde.Properties) (*dialect, error)) (serde.Encoder, error) {
@@ -115,7 +116,8 @@ func (d *deserializer) Deserialize(blob writable.Writable) (oi.Object, error) {
 		if lenient, lenientErr := d.parse(d.strict); lenientErr == nil {
 			row, err = lenient, nil
 		} else if d.ignoreMalformed {
-			return d.nulls, nil
+			row, err, d.faults = d.nulls, nil, d.faults[:0]
+			d.noteLost(*line)
 		}
 	}
 	if err != nil {

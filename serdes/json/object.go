@@ -16,8 +16,11 @@ import (
 
 // structDecoder only checks the syntax of the fields that are not needed. Nil means all are.
 func (d *dialect) structDecoder(t *typeinfo.Type, needed []bool) decoder {
-	o := &objectDecoder{dialect: d, fields: make([]decoder, t.NumField()), primitives: make([]converter, t.NumField()), byKey: d.keysOf(t)}
+	o := &objectDecoder{dialect: d, fields: make([]decoder, t.NumField()), primitives: make([]converter, t.NumField()), byKey: d.keysOf(t), byName: map[string][]int{}}
 	for i, field := range t.Fields() {
+		if d.dotsInKeys {
+			o.byName[strings.ToLower(field.Name)] = []int{i}
+		}
 		switch {
 		case needed != nil && !needed[i]:
 		case field.Type.Kind().IsPrimitive():
@@ -38,7 +41,7 @@ func (d *dialect) structDecoder(t *typeinfo.Type, needed []bool) decoder {
 func (d *dialect) keysOf(t *typeinfo.Type) map[string][]int {
 	byKey := make(map[string][]int, t.NumField())
 	for i, field := range t.Fields() {
-		key := string(d.appendKey(nil, []byte(d.keyOf(strings.ToLower(field.Name)))))
+		key := d.keyOf(strings.ToLower(field.Name))
 		byKey[key] = append(byKey[key], i)
 	}
 	for i := range t.NumField() {
@@ -54,18 +57,9 @@ func (d *dialect) keysOf(t *typeinfo.Type) map[string][]int {
 // appendKey appends the form in which keys are matched.
 func (d *dialect) appendKey(dst, key []byte) []byte {
 	if d.caseSensitive {
-		dst = append(dst, key...)
-	} else {
-		dst = appendLower(dst, key)
+		return append(dst, key...)
 	}
-	for d.dotsInKeys {
-		i := bytes.IndexByte(dst, '.')
-		if i < 0 {
-			break
-		}
-		dst[i] = '_'
-	}
-	return dst
+	return appendLower(dst, key)
 }
 
 func appendLower(dst, text []byte) []byte {
@@ -86,6 +80,7 @@ type objectDecoder struct {
 	fields     []decoder // nil for those that are not needed
 	primitives []converter
 	byKey      map[string][]int
+	byName     map[string][]int // for keys with dots
 	members    []member
 	key        []byte
 }
@@ -96,6 +91,7 @@ type objectDecoder struct {
 type member struct {
 	lead   []byte // from the end of the value before, or the brace, up to this value
 	fields []int  // the needed ones that the value goes to
+	dotted bool   // its key has dots for underscores, and so gives way to any other
 
 	// For scanFamiliar: the lead's first and last eight bytes, and a mask that covers
 	// a shorter lead. The mask is 0, and so nothing matches, if more is needed.
@@ -138,7 +134,11 @@ func (o *objectDecoder) decode(r *reader, start int) (oi.Object, int) {
 		}
 		valueStart := at
 		for _, i := range m.fields {
-			values[i], at = o.decodeField(r, i, valueStart)
+			if m.dotted && !values[i].IsNull() {
+				at = r.value(valueStart)
+			} else {
+				values[i], at = o.decodeField(r, i, valueStart)
+			}
 		}
 	}
 }
@@ -148,6 +148,14 @@ func (o *objectDecoder) learn(r *reader, m *member, lead, key int) int {
 	text, escaped, end := r.key(key)
 	o.key = o.appendKey(o.key[:0], r.stringToken(text, escaped).text)
 	fields, known := o.byKey[string(o.key)]
+	if m.dotted = o.dotsInKeys && bytes.IndexByte(o.key, '.') >= 0 && !known; m.dotted {
+		for i, c := range o.key {
+			if c == '.' {
+				o.key[i] = '_'
+			}
+		}
+		fields = o.byName[string(o.key)]
+	}
 	if !known && o.refuseUnknownKeys {
 		r.fail(fmt.Errorf("the key %.80q is not in the table's definition, and %s is false", text, ignoreExtraKey))
 	}
@@ -158,7 +166,7 @@ func (o *objectDecoder) learn(r *reader, m *member, lead, key int) int {
 	m.fields = slices.DeleteFunc(append(m.fields[:0], fields...), func(i int) bool { return o.fields[i] == nil })
 
 	m.head, m.mask, m.convert = 1, 0, nil
-	if len(m.fields) == 1 {
+	if len(m.fields) == 1 && !m.dotted {
 		m.convert = o.primitives[m.fields[0]]
 	}
 	var padded [16]byte

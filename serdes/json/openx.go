@@ -2,10 +2,11 @@ package json
 
 import (
 	"bytes"
-	"strings"
+	"encoding/base64"
+	"math"
+	"strconv"
 	"time"
 
-	"github.com/miniq/miniq/decimal"
 	"github.com/miniq/miniq/internal/scalar"
 	oi "github.com/miniq/miniq/objectinspector"
 	"github.com/miniq/miniq/typeinfo"
@@ -51,71 +52,104 @@ func startsLike(t *typeinfo.Type, first byte) bool {
 	case typeinfo.Map, typeinfo.Struct:
 		return first == '{'
 	}
-	return t.Kind() == typeinfo.Union || first != '[' && first != '{'
+	return true
+}
+
+// openXPrimitive returns OpenX's converter for the types where it takes more than
+// their own text, and nil for the others.
+func (d *dialect) openXPrimitive(typ *typeinfo.Type) converter {
+	parse, mismatch := d.parser(typ), d.mismatch(typ)
+	var convert converter
+	switch kind := typ.Kind(); {
+	case kind.IsText():
+		return func(r *reader, t token) oi.Object {
+			if t.isContainer() {
+				t.text = r.respelled(t.text, func(dst, number []byte) []byte { return append(dst, number...) })
+			}
+			return parse(t.text)
+		}
+	case kind == typeinfo.Boolean:
+		return openXBoolean
+	case kind.IsInteger():
+		convert = openXInteger(typ)
+	case kind == typeinfo.Decimal:
+		convert = func(_ *reader, t token) oi.Object { return parse(bytes.Trim(t.text, " ")) }
+	case kind == typeinfo.Date:
+		convert = func(_ *reader, t token) oi.Object {
+			if days, ok := scalar.ParseInt(t.text, 32); ok && t.isNumber() && digits(t.text, 1) == len(t.text) {
+				return oi.Int(days)
+			}
+			return parse(t.text)
+		}
+	case kind == typeinfo.Binary:
+		convert = openXBinary
+	default:
+		return nil
+	}
+	return func(r *reader, t token) oi.Object {
+		if o := convert(r, t); !o.IsNull() {
+			return o
+		}
+		return mismatch(r, t)
+	}
+}
+
+func openXBoolean(r *reader, t token) oi.Object {
+	isTrue := bytes.EqualFold(t.text, []byte("true"))
+	if !isTrue && !bytes.EqualFold(t.text, []byte("false")) {
+		r.changed(t.text)
+	}
+	return oi.Bool(isTrue)
+}
+
+// openXInteger narrows a number as Java does. A string must be an integer, in decimal or hexadecimal.
+func openXInteger(typ *typeinfo.Type) converter {
+	bits, narrow := typ.Kind().Bits(), hiveInteger(typ)
+	limit := math.Ldexp(1, max(bits, 32)-1)
+	return func(r *reader, t token) oi.Object {
+		text, base := t.text, 10
+		switch {
+		case t.isNumber() && digits(text, 1) == len(text):
+			return narrow(r, t)
+		case t.isNumber():
+			if f, _ := scalar.ParseFloat(text, 64); math.Abs(f) >= limit {
+				t.first = '"' // a double saturates, as it does in a string for Hive
+			}
+			return narrow(r, t)
+		case hasPrefix(text, "0x") || hasPrefix(text, "0X"):
+			text, base = text[2:], 16
+		}
+		if n, err := strconv.ParseInt(string(text), base, bits); err == nil {
+			return oi.Int(n)
+		}
+		return oi.Null()
+	}
+}
+
+// openXBinary reads Base64 with or without its padding.
+func openXBinary(r *reader, t token) oi.Object {
+	if data, ok := r.base64(t, base64.StdEncoding); ok {
+		return oi.Bytes(data)
+	}
+	if data, ok := r.base64(t, base64.RawStdEncoding); ok {
+		return oi.Bytes(data)
+	}
+	return oi.Null()
 }
 
 // openXTimestamp reads a time with a zone as the time in UTC, and a number as
-// seconds since 1970, or as milliseconds if it has 13 digits and no fraction.
+// seconds since 1970, or as milliseconds if it is an integer of 13 characters or more.
 func openXTimestamp(text []byte) oi.Object {
 	if seconds, nanos, ok := scalar.ParseInstant(text, time.UTC); ok {
 		return oi.Time(seconds, int64(nanos))
 	}
-	scale := 3
-	if len(text) == 13 && digits(text, 0) == 13 {
-		scale = 0
+	millis, ok := scalar.ParseFloat(text, 64)
+	if len(text) < 13 || digits(text, 1) < len(text) {
+		millis *= 1e3
 	}
-	v, ok := decimal.Parse(text, 15, scale)
-	if !ok {
+	const most = 1e15 // a double holds these exactly
+	if !ok || math.IsNaN(millis) || math.Abs(millis) >= most {
 		return oi.Null()
 	}
-	millis, _ := v.Int64()
-	return oi.Time(millis/1e3, millis%1e3*1e6)
-}
-
-// appendStrict rewrites as JSON the liberties that OpenX's parser allows: single
-// quotes or none, control characters in strings, and a comma before a closer.
-func appendStrict(dst, text []byte) []byte {
-	const punctuation = "{}[],:"
-	for text = scalar.TrimJava(text); len(text) > 0; text = scalar.TrimJava(text) {
-		switch c := text[0]; {
-		case c == '"' || c == '\'':
-			dst, text = appendRequoted(dst, text)
-		case strings.IndexByte(punctuation, c) >= 0:
-			if c == '}' || c == ']' {
-				dst = bytes.TrimSuffix(dst, []byte(","))
-			}
-			dst, text = append(dst, c), text[1:]
-		default:
-			end := bytes.IndexAny(text, punctuation+`"`)
-			if end < 0 {
-				end = len(text)
-			}
-			word := scanner{text: scalar.TrimJava(text[:end])}
-			if text = text[end:]; word.value(0) == len(word.text) && word.err == nil && !hasPrefix(text, ":") {
-				dst = append(dst, word.text...)
-			} else {
-				dst = appendQuoted(dst, word.text)
-			}
-		}
-	}
-	return dst
-}
-
-func appendRequoted(dst, text []byte) (_, rest []byte) {
-	dst = append(dst, '"')
-	for i := 1; i < len(text); i++ {
-		switch c := text[i]; {
-		case c == text[0]:
-			return append(dst, '"'), text[i+1:]
-		case hasPrefix(text[i:], `\'`):
-			dst, i = append(dst, '\''), i+1
-		case c == '\\' && i+1 < len(text):
-			dst, i = append(dst, c, text[i+1]), i+1
-		case c < ' ' || c == '"':
-			dst = appendEscape(dst, c)
-		default:
-			dst = append(dst, c)
-		}
-	}
-	return dst, nil
+	return oi.Time(int64(millis)/1e3, int64(millis)%1e3*1e6)
 }

@@ -14,10 +14,15 @@ func (d *dialect) primitive(typ *typeinfo.Type) converter {
 			return convert
 		}
 	}
+	if d.openX {
+		if convert := d.openXPrimitive(typ); convert != nil {
+			return convert
+		}
+	}
 	parse, mismatch := d.parser(typ), d.mismatch(typ)
 	if typ.Kind() == typeinfo.Binary && !d.rawBinary {
 		return func(r *reader, t token) oi.Object {
-			if data, ok := r.base64(t); ok {
+			if data, ok := r.base64(t, base64.StdEncoding); ok {
 				return oi.Bytes(data)
 			}
 			return mismatch(r, t)
@@ -55,9 +60,9 @@ func (d *dialect) withFormats(last func([]byte) oi.Object) func([]byte) oi.Objec
 	}
 }
 
-func (r *reader) base64(t token) ([]byte, bool) {
-	data := r.arena.Bytes(base64.StdEncoding.DecodedLen(len(t.text)))
-	n, err := base64.StdEncoding.Decode(data, t.text)
+func (r *reader) base64(t token, encoding *base64.Encoding) ([]byte, bool) {
+	data := r.arena.Bytes(encoding.DecodedLen(len(t.text)))
+	n, err := encoding.Decode(data, t.text)
 	// The lengths differ if the decoder passed over line ends.
-	return data[:n], err == nil && t.isString() && base64.StdEncoding.EncodedLen(n) == len(t.text)
+	return data[:n], err == nil && t.isString() && encoding.EncodedLen(n) == len(t.text)
 }

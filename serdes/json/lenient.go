@@ -1,0 +1,91 @@
+package json
+
+import (
+	"bytes"
+	"strings"
+
+	"github.com/miniq/miniq/internal/scalar"
+)
+
+// appendStrict rewrites as JSON the liberties that OpenX's parser allows: single
+// quotes or none, any escape, comments, other separators, and elements left out.
+func appendStrict(dst, text []byte) []byte {
+	for text = skipFiller(text); len(text) > 0; text = skipFiller(text) {
+		switch c := text[0]; c {
+		case '"', '\'':
+			dst, text = appendRequoted(dst, text)
+		case ',', ';':
+			if bytes.HasSuffix(dst, []byte(",")) || bytes.HasSuffix(dst, []byte("[")) {
+				dst = append(dst, "null"...)
+			}
+			dst, text = append(dst, ','), text[1:]
+		case '}', ']':
+			dst, text = append(bytes.TrimSuffix(dst, []byte(",")), c), text[1:]
+		case '=':
+			dst, text = append(dst, ':'), bytes.TrimPrefix(text[1:], []byte(">"))
+		case '{', '[', ':', '/':
+			dst, text = append(dst, c), text[1:]
+		default:
+			dst, text = appendWord(dst, text)
+		}
+	}
+	return dst
+}
+
+// skipFiller passes spaces and comments.
+func skipFiller(text []byte) []byte {
+	for text = scalar.TrimJava(text); hasPrefix(text, "/*"); text = scalar.TrimJava(text) {
+		_, text, _ = bytes.Cut(text[2:], []byte("*/"))
+	}
+	if hasPrefix(text, "//") || hasPrefix(text, "#") {
+		return nil
+	}
+	return text
+}
+
+// appendWord quotes a bare word, unless it is a value as it stands.
+func appendWord(dst, text []byte) (_, rest []byte) {
+	end := bytes.IndexAny(text, `{}[],;:="/#`)
+	if end < 0 {
+		end = len(text)
+	}
+	word, rest := scanner{text: scalar.TrimJava(text[:end])}, text[end:]
+	if hasPrefix(rest, ":") || hasPrefix(rest, "=") {
+		return appendQuoted(dst, word.text), rest
+	}
+	for _, constant := range [...]string{"true", "false", "null"} {
+		if bytes.EqualFold(word.text, []byte(constant)) {
+			return append(dst, constant...), rest
+		}
+	}
+	if word.value(0) == len(word.text) && word.err == nil {
+		return append(dst, word.text...), rest
+	}
+	return appendQuoted(dst, word.text), rest
+}
+
+func appendRequoted(dst, text []byte) (_, rest []byte) {
+	dst = append(dst, '"')
+	for i := 1; i < len(text); i++ {
+		c := text[i]
+		if c == text[0] {
+			return append(dst, '"'), text[i+1:]
+		}
+		if c == '\\' && i+1 < len(text) {
+			i++
+			switch c = text[i]; {
+			case c == 'a':
+				c = '\a'
+			case c == 'u' || strings.IndexByte(escapeLetters, c) >= 0:
+				dst = append(dst, '\\', c)
+				continue
+			}
+		}
+		if c < ' ' || c == '"' {
+			dst = appendEscape(dst, c)
+		} else {
+			dst = append(dst, c)
+		}
+	}
+	return dst, nil
+}
