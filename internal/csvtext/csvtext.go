@@ -5,6 +5,7 @@ package csvtext
 
 import (
 	"errors"
+	"fmt"
 	"strings"
 	"unicode/utf8"
 
@@ -54,6 +55,14 @@ func NewDialect(p serde.Properties) (d Dialect, err error) {
 	}
 	d.Trim, err = p.Bool(TrimKey, false)
 	return d, err
+}
+
+// TooManyFields is the error of a row that has more fields than its table has columns.
+func (d Dialect) TooManyFields(found, wanted int) error {
+	if d.Quote == 0 {
+		return fmt.Errorf("the row has %d fields, not %d; to keep them all, use --sample all --header-line 0 --short-rows, or give a declared table more columns", found, wanted)
+	}
+	return fmt.Errorf("the row has %d fields, not %d; a field that holds %q must be in quotes", found, wanted, d.Separator)
 }
 
 // IsMissing reports whether text is a usual way to say that a number or date is not known.

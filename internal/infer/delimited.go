@@ -151,6 +151,12 @@ func (t *delimited) addRow(record []byte) error {
 	if err := t.checkRepeatedHeader(); err != nil {
 		return err
 	}
+	if t.header == nil && t.table.SerDeProperties[csvtext.ShortRowsKey] != "" && found > t.width {
+		if found > mostColumns {
+			return errTooWide
+		}
+		t.columns, t.width = append(t.columns, make([]column, found-t.width)...), found // as after ADD COLUMNS
+	}
 	for i := range found {
 		text, quoted := t.splitter.Field(i)
 		t.unquoted, t.quotedEmpty = t.unquoted || !quoted && i < t.width, t.quotedEmpty || quoted && len(text) == 0
@@ -159,7 +165,7 @@ func (t *delimited) addRow(record []byte) error {
 			t.columns[i].add(text, t.at)
 			t.nameRecurs = t.nameRecurs || t.header != nil && len(text) > 0 && string(text) == t.header.fields[i]
 		} else if len(text) > 0 {
-			return fmt.Errorf("the row has %d fields, not %d; a field that holds %q must be in quotes%s", found, t.width, t.dialect.Separator, t.linesAdvice())
+			return fmt.Errorf("%w%s", t.dialect.TooManyFields(found, t.width), t.linesAdvice())
 		}
 	}
 	t.noteTotal()

@@ -17,6 +17,7 @@ import (
 	"strings"
 
 	"github.com/miniq/miniq/internal/csvtext"
+	"github.com/miniq/miniq/internal/guess"
 	"github.com/miniq/miniq/internal/storage"
 	"github.com/miniq/miniq/internal/suggest"
 	"github.com/miniq/miniq/internal/warehouse"
@@ -188,9 +189,16 @@ func (s *source) applyTypes() {
 
 // markSampled makes the rows that were not seen fail where they do not fit.
 func (s *source) markSampled() {
-	if !s.whole {
-		s.table.Properties = map[string]string{SampledKey: "true"}
+	if s.whole {
+		return
 	}
+	var guessed []string
+	for _, c := range s.table.Columns {
+		if s.Types[c.Name] == nil && !guess.AsText(c.Type).Equal(c.Type) {
+			guessed = append(guessed, c.Name)
+		}
+	}
+	s.table.Properties = map[string]string{SampledKey: "true", guess.ColumnsKey: strings.Join(guessed, ",")}
 }
 
 var errTooWide = errors.New("the limit is 10,000 columns")

@@ -40,9 +40,7 @@ func (s *source) json() error {
 	if err != nil {
 		return err
 	}
-	if s.table.SerDe = "json"; !s.whole {
-		s.table.SerDeProperties["text.ignore.extra.fields"] = "false" // or a later key would be lost
-	}
+	s.table.SerDe, s.table.SerDeProperties["json.keep.spelling"] = "json", "true"
 	return sampler.setColumns(&rows)
 }
 

@@ -4,6 +4,7 @@ import (
 	"strconv"
 
 	"github.com/miniq/miniq/internal/csvtext"
+	"github.com/miniq/miniq/internal/guess"
 	"github.com/miniq/miniq/typeinfo"
 )
 
@@ -17,24 +18,16 @@ type numbers struct {
 }
 
 func (n *numbers) add(plain []byte, spelling csvtext.Number) {
-	const safeDigits, doubleDigits = 15, 17 // a double holds all numbers of the first, and is printed in the second
 	n.count++
 	n.whole, n.fraction = max(n.whole, spelling.Whole), max(n.fraction, spelling.Fraction)
 	n.inexact = n.inexact || spelling.Exponent
-	if spelling.Whole+spelling.Fraction <= safeDigits {
+	if !guess.IsLong(plain, spelling) {
 		return
 	}
-	if spelling.Fraction == 0 && !spelling.Exponent {
+	if n.long = true; spelling.Fraction == 0 && !spelling.Exponent {
 		_, err := strconv.ParseInt(string(plain), 10, 64)
 		n.big = n.big || err != nil
 	}
-	significant := 0
-	for _, c := range plain {
-		if '0' < c && c <= '9' || c == '0' && significant > 0 {
-			significant++
-		}
-	}
-	n.long = n.long || significant > doubleDigits || spelling.Whole > safeDigits
 }
 
 func (n *numbers) addNotFinite() { n.count, n.inexact = n.count+1, true }

@@ -10,14 +10,16 @@ import (
 
 	"github.com/miniq/miniq/fileformat"
 	"github.com/miniq/miniq/fileformat/codec"
+	"github.com/miniq/miniq/internal/guess"
 	"github.com/miniq/miniq/serde"
 )
 
 const (
-	encodingKey   = "textfile.encoding"
-	skipBlankKey  = "textfile.skip.blank.lines"
-	skipHeaderKey = "skip.header.line.count"
-	skipFooterKey = "skip.footer.line.count"
+	encodingKey    = "textfile.encoding"
+	skipBlankKey   = "textfile.skip.blank.lines"
+	skipHeaderKey  = "skip.header.line.count"
+	skipFooterKey  = "skip.footer.line.count"
+	ignoreExtraKey = "text.ignore.extra.fields"
 
 	headLines = 200
 	headSize  = 1 << 20
@@ -53,13 +55,17 @@ func (s *source) text() error {
 			s.paths = s.paths[1:]
 		}
 	}
+	var err error
 	switch named := s.namedFormat(); {
 	case named == "json" || s.Format == "" && jsonStart().MatchString(filled[0]):
-		return s.json()
+		err = s.json()
 	case named == "keyvalue" || s.Format == "" && s.Delimiter == "" && isKeyValue(filled):
-		return s.keyValue(filled)
+		err = s.keyValue(filled)
+	default:
+		err = s.delimited(head)
 	}
-	return s.delimited(head)
+	setIf(s.table.SerDeProperties, guess.UTF8Key, !s.whole && s.Encoding == "" && s.table.SerDeProperties[encodingKey] == "")
+	return err
 }
 
 // linesAbove is how many lines the options put above the rows.
@@ -117,7 +123,7 @@ func (s *source) lines(visit func(line []byte) error) visitor {
 			return 0, err
 		}
 		if s.Encoding == "" && !utf8.Valid(*line) {
-			return 0, errors.New("the text is not UTF-8; name its charset, as in --encoding windows-1252, or keep the bytes with --encoding utf-8")
+			return 0, guess.ErrNotUTF8
 		}
 		return len(*line), visit(*line)
 	}

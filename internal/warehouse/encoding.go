@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/miniq/miniq/fileformat"
+	"github.com/miniq/miniq/internal/guess"
 	"github.com/miniq/miniq/internal/storage"
 	"github.com/miniq/miniq/serde"
 )
@@ -56,7 +57,7 @@ func (w *Warehouse) Encoding(ctx context.Context, t *Table, layout *Layout) (fil
 	if err != nil {
 		return nil, nil, err
 	}
-	s, err := r.New(properties)
+	s, err := guess.Open(r, properties)
 	if err != nil {
 		return nil, nil, fmt.Errorf("SerDe %s: %w", r.Name, err)
 	}

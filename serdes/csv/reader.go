@@ -83,7 +83,7 @@ func (r *reader) checkLength() error {
 	}
 	for i := wanted; i < found; i++ {
 		if text, _ := r.fields.Field(i); len(text) > 0 {
-			return fmt.Errorf("the row has %d fields, not %d; a field that holds %q must be in quotes", found, wanted, r.Separator)
+			return r.TooManyFields(found, wanted)
 		}
 	}
 	return nil

@@ -6,6 +6,7 @@ import (
 	"strconv"
 
 	"github.com/miniq/miniq/internal/csvtext"
+	"github.com/miniq/miniq/internal/guess"
 	"github.com/miniq/miniq/internal/scalar"
 	oi "github.com/miniq/miniq/objectinspector"
 	"github.com/miniq/miniq/serdes/json"
@@ -54,11 +55,11 @@ func (r *reader) numberParser(t *typeinfo.Type, guessed bool) parser {
 		case !ok && (kind == typeinfo.Float || kind == typeinfo.Double) && csvtext.IsNotFinite(text):
 			f, err := strconv.ParseFloat(string(text), 64)
 			return orNull(oi.Float(f), err == nil)
-		case !ok || n.Code && guessed || n.Currency != 0 && n.Currency != r.currency:
+		case !ok || n.Currency != 0 && n.Currency != r.currency:
 			return oi.Null()
 		case kind.IsInteger() && len(bytes.Trim(r.plain[len(r.plain)-n.Fraction:], "0")) > 0:
 			return oi.Null() // Hive would drop the fraction
-		case kind == typeinfo.Decimal && guessed && (n.Fraction > t.Scale() || n.Exponent):
+		case guessed && (!guess.Fits(t, r.plain, n) || kind.IsInteger() && n.Fraction == 3): // 1.000 may be a thousand
 			return oi.Null()
 		}
 		return parsePlain(r.plain)

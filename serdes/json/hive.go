@@ -16,6 +16,8 @@ import (
 func (d *dialect) hivePrimitive(typ *typeinfo.Type) converter {
 	var convert converter
 	switch kind := typ.Kind(); {
+	case kind == typeinfo.String && d.keepSpelling && !d.refuseContainersAsText:
+		return func(_ *reader, t token) oi.Object { return oi.Bytes(t.text) }
 	case kind == typeinfo.String && !d.refuseContainersAsText:
 		return func(r *reader, t token) oi.Object { return oi.Bytes(r.asText(t)) }
 	case kind.IsText():

@@ -13,7 +13,15 @@ import (
 //
 // The object borrows from the text and the arena. The function belongs to one goroutine.
 func Parser(t *typeinfo.Type) func(*oi.Arena, []byte) (oi.Object, error) {
-	decode := new(dialect).decoder(t)
+	return parserOf(new(dialect).decoder(t))
+}
+
+// StrictParser is like [Parser], but a key that its struct lacks is an error too.
+func StrictParser(t *typeinfo.Type) func(*oi.Arena, []byte) (oi.Object, error) {
+	return parserOf((&dialect{refuseUnknownKeys: true}).decoder(t))
+}
+
+func parserOf(decode decoder) func(*oi.Arena, []byte) (oi.Object, error) {
 	var r reader
 	return func(arena *oi.Arena, text []byte) (oi.Object, error) {
 		r.reset(text)

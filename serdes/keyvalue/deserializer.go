@@ -2,6 +2,7 @@ package keyvalue
 
 import (
 	"bytes"
+	"fmt"
 	"unicode"
 	"unicode/utf8"
 
@@ -10,6 +11,9 @@ import (
 	"github.com/miniq/miniq/typeinfo"
 	"github.com/miniq/miniq/writable"
 )
+
+// flagValue is the value of a key that stands alone, as logfmt allows.
+var flagValue = []byte("true")
 
 type deserializer struct {
 	serde.Counter
@@ -42,9 +46,12 @@ func (t *table) NewDeserializer(options serde.ReadOptions) (serde.Deserializer, 
 	for i, field := range fields {
 		d.columns[i] = column{index: i, kind: field.Type.Kind()}
 		if options.Needs(i) {
-			d.columns[i].parse = parser(field.Type, &d.arena)
+			d.columns[i].parse = parser(field.Type, &d.arena, t.ignoresExtra)
 			d.needed++
 		}
+	}
+	if !t.ignoresExtra {
+		d.needed++ // a column that never comes, so that lines are read to their ends
 	}
 	return d, nil
 }
@@ -61,26 +68,32 @@ func (d *deserializer) Deserialize(blob writable.Writable) (oi.Object, error) {
 	for rest, n := d.readFamiliar(*line, 0); d.missing > 0; rest, n = d.readFamiliar(rest, n+1) {
 		if len(rest) == 0 {
 			d.clearMissing(nil)
-		} else {
-			rest = d.readPair(rest, n)
+			break
+		}
+		if rest, err = d.readPair(rest, n); err != nil {
+			return oi.Null(), err
 		}
 	}
 	return oi.Values(d.values), nil
 }
 
 // readPair reads a line's nth pair from the start of text, and returns what follows it.
-func (d *deserializer) readPair(text []byte, n int) (rest []byte) {
+func (d *deserializer) readPair(text []byte, n int) (rest []byte, _ error) {
 	end := d.keyEnd(text)
-	c := d.lookup(text[:end])
-	if end == len(text) || text[end] == d.comma {
-		if c.kind == typeinfo.Boolean && d.claim(c) {
-			d.values[c.index] = oi.Bool(true) // a flag of logfmt
+	c, known := d.lookup(text[:end])
+	hasValue := end < len(text) && text[end] == d.equals
+	if !known && !d.ignoresExtra && (hasValue || len(d.lower) > 0) {
+		return nil, fmt.Errorf("the key %.80q is not in the table's definition, and %s is false", d.lower, ignoreExtraKey)
+	}
+	if !hasValue {
+		if (c.kind == typeinfo.Boolean || !d.ignoresExtra) && d.claim(c) {
+			d.setValue(c, flagValue, true)
 		}
 		d.shape.remember(n, nil, nil)
-		return after(text, end)
+		return after(text, end), nil
 	}
 	d.shape.remember(n, text[:end+1], c)
-	return d.readValue(text[end+1:], c)
+	return d.readValue(text[end+1:], c), nil
 }
 
 func (d *deserializer) readValue(text []byte, c *column) (rest []byte) {
@@ -91,25 +104,29 @@ func (d *deserializer) readValue(text []byte, c *column) (rest []byte) {
 	}
 	if d.claim(c) {
 		value, whole := d.unquote(&d.arena, text[:end])
-		if d.values[c.index] = c.parse(value); !whole || d.values[c.index].IsNull() {
-			d.refuse(c, value)
-		}
+		d.setValue(c, value, whole)
 	}
 	return after(text, end)
 }
 
+func (d *deserializer) setValue(c *column, text []byte, whole bool) {
+	if d.values[c.index] = c.parse(text); !whole || d.values[c.index].IsNull() {
+		d.refuse(c, text)
+	}
+}
+
 func after(text []byte, comma int) []byte { return text[min(comma+1, len(text)):] }
 
-func (d *deserializer) lookup(key []byte) *column {
+func (d *deserializer) lookup(key []byte) (_ *column, known bool) {
 	d.lower = d.lower[:0]
 	for key = bytes.Trim(key, " "); len(key) > 0; {
 		r, size := utf8.DecodeRune(key)
 		d.lower, key = utf8.AppendRune(d.lower, unicode.ToLower(r)), key[size:]
 	}
 	if i, ok := d.columnOf[string(d.lower)]; ok {
-		return &d.columns[i]
+		return &d.columns[i], true
 	}
-	return &d.columns[len(d.values)]
+	return &d.columns[len(d.values)], false
 }
 
 // claim reports whether a column is needed and has no value yet, which it then must be given.

@@ -15,7 +15,8 @@
 //
 // The properties "field.delim", "key.delim" and "quote.delim" replace the comma,
 // the equals sign and the quote. With a space for the first the rows are logfmt;
-// with a tab, a colon and nothing they are LTSV.
+// with a tab, a colon and nothing they are LTSV. If "text.ignore.extra.fields" is
+// false, an unknown key is an error.
 package keyvalue
 
 import (
@@ -30,6 +31,8 @@ import (
 	"github.com/miniq/miniq/serdes/json"
 	"github.com/miniq/miniq/writable"
 )
+
+const ignoreExtraKey = "text.ignore.extra.fields"
 
 func init() {
 	serde.Register(serde.Registration{
@@ -51,6 +54,9 @@ func New(p serde.Properties) (serde.Encoder, error) {
 	if t.syntax, err = newSyntax(p); err != nil {
 		return nil, err
 	}
+	if t.ignoresExtra, err = p.Bool(ignoreExtraKey, true); err != nil {
+		return nil, err
+	}
 	for i, column := range columns.Fields() {
 		key := strings.ToLower(column.Name)
 		_, taken := t.columnOf[key]
@@ -65,8 +71,9 @@ func New(p serde.Properties) (serde.Encoder, error) {
 // A table is shared, and so never changes. What does belongs to its serializers and deserializers.
 type table struct {
 	syntax
-	rows     oi.Struct
-	columnOf map[string]int // by key, in lower case
+	rows         oi.Struct
+	columnOf     map[string]int // by key, in lower case
+	ignoresExtra bool
 }
 
 func (t *table) Inspector() oi.Struct     { return t.rows }

@@ -10,10 +10,13 @@ import (
 )
 
 // parser returns a function that returns NULL for text that is not a value of the type.
-func parser(t *typeinfo.Type, arena *oi.Arena) func(text []byte) oi.Object {
+func parser(t *typeinfo.Type, arena *oi.Arena, ignoresExtra bool) func(text []byte) oi.Object {
 	switch kind := t.Kind(); {
 	case !kind.IsPrimitive():
 		parse := json.Parser(t)
+		if !ignoresExtra {
+			parse = json.StrictParser(t)
+		}
 		return func(text []byte) oi.Object {
 			o, _ := parse(arena, text)
 			return o
