@@ -30,6 +30,8 @@ var All = []Kind{
 	{Name: "avro", Extensions: []string{".avro"}, Format: "avro", SerDe: "avro", CodecKey: "avro.output.codec", NoCodec: "null",
 		Properties: serde.Properties{"avro.schema.name": "row"}},
 	{Name: "arrow", Extensions: []string{".arrow", ".feather"}, Format: "arrow", SerDe: "arrow", CodecKey: "arrow.compression", NoCodec: "none"},
+	{Name: "arrows", Extensions: []string{".arrows"}, Format: "arrow", SerDe: "arrow", CodecKey: "arrow.compression", NoCodec: "none",
+		Properties: serde.Properties{"arrow.format": "stream"}},
 	{Name: "csv", Extensions: []string{".csv"}, Format: "csvfile", SerDe: "csv", Properties: serde.Properties{"skip.header.line.count": "1"}},
 	{Name: "tsv", Extensions: []string{".tsv"}, Format: "csvfile", SerDe: "csv", Properties: serde.Properties{"skip.header.line.count": "1", "csv.separator": "\t"}},
 	{Name: "json", Extensions: []string{".jsonl", ".json", ".ndjson"}, Format: "textfile", SerDe: "json"},
