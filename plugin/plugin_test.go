@@ -116,6 +116,10 @@ func TestAnswersAreThoseOfTheSameCodeBuiltIn(t *testing.T) {
 		select sum(id), count(*) from t where id < 0;
 		select sha2(name, 256), coalesce(tags, array(1)), current_database(), from_unixtime(id) from t where id < 3;
 		select p, v from t lateral view posexplode(array(name, null)) x as p, v where id = 9;
+		select id, sha2(sha2(name, 256), 256), tags from t where id % 2 = 0 and sha2(name, 256) < '8' and id > 9;
+		select max(sha2(name, 256)), count(distinct sha2(name, 224)) from t group by coalesce(tags[0], 7) order by 1, 2;
+		select id, p, v from t lateral view outer posexplode(if(id % 3 = 0, null, array(id, 1))) x as p, v limit 4000;
+		select a.id, if(a.id > 1, sha2(b.name, 256), 'no') from t a join t b on sha2(a.name, 256) = sha2(b.name, 256) and b.id < 2 order by 1 limit 9;
 		create table b (id int, name string) partitioned by (tag int) row format serde 'lazybinary' stored as sequencefile;
 		insert into b partition (tag) select id, name, tags[0] from t;
 		select * from b order by id;
@@ -126,6 +130,38 @@ func TestAnswersAreThoseOfTheSameCodeBuiltIn(t *testing.T) {
 	assert.Equal(t, builtIn.warnings, served.warnings)
 	assert.Contains(t, served.warnings[0], "line 5001")
 	assert.Contains(t, served.run("describe function sum; list plugins"), pathOf(t, "builtins"))
+}
+
+func TestCallsTravelInBatches(t *testing.T) {
+	s := open(t, true)
+	s.run(adding(t, "counting") + "create table t as select i from (select 1) one lateral view posexplode(split(space(9999), ' ')) x as i, blank")
+	for _, trips := range []string{
+		"select trip(i) + 0 n from t",
+		"select trip(trip(i)) n from t",
+		"select trip(i) n from t group by i",
+		"select max(trip(i)) n from t group by i",
+		"select trip(rank() over (partition by i order by i)) n from t",
+		"select trip(a.i + b.i) n from t a join t b on a.i = b.i",
+		"select trip(i) n from (select i from t cluster by i) sorted",
+		"select n from t lateral view trips(i) x as n",
+	} {
+		assert.Equal(t, "10000\ttrue\n", s.run("select count(n), count(distinct n) < 300 from ("+trips+") x"), trips)
+	}
+	const since = "select trip(0); select count(*) from t where i >= 0 and trip(i) >= 0; select trip(0)"
+	var before, rows, after int
+	_, err := fmt.Sscan(s.run(since), &before, &rows, &after)
+	require.NoError(t, err)
+	assert.Equal(t, 10000, rows)
+	assert.Less(t, after-before, 100)
+}
+
+func TestOnlyTheRowsThatReachACallCanFailIt(t *testing.T) {
+	s := open(t, true)
+	s.run(adding(t, "faulty") + "create external table t (a string) location '" + folderWith(t, "ok\nok\nrefuse\n") + "'")
+	assert.Equal(t, "true\ntrue\n", s.run("select obey(a) > 0 from t limit 2"))
+	assert.Equal(t, "2\n", s.run("select count(*) from t where a = 'ok' and obey(a) > 0"))
+	assert.Equal(t, "2\t3\n", s.run("select count(if(a = 'ok', obey(a), null)), count(a = 'refuse' or obey(a) > 0) from t"))
+	s.fails("select obey(a) from t", "obey: plugin .*: will not")
 }
 
 func TestFailuresAreClearAndTheSessionGoesOn(t *testing.T) {
@@ -184,6 +220,7 @@ func TestBadPrograms(t *testing.T) {
 	} {
 		open(t, true).fails(adding(t, program)+table, want)
 	}
+	open(t, true).fails(adding(t, "miscounting")+"select fake()", `answered 0 of 1 items of "call"`)
 	open(t, true).fails("add plugin faulty", "plugin faulty: .*faulty: ") // PATH is not searched
 	open(t, true).fails("add plugin '"+folderWith(t, "")+"/lines.txt'", "it must be")
 	open(t, false).fails(adding(t, "faulty"), "does not allow SQL to start programs")

@@ -11,6 +11,7 @@ import (
 
 	"github.com/rogpeppe/go-internal/testscript"
 
+	wire "github.com/miniq/miniq/internal/pluginwire"
 	oi "github.com/miniq/miniq/objectinspector"
 	"github.com/miniq/miniq/plugin"
 	"github.com/miniq/miniq/serde"
@@ -30,13 +31,15 @@ func TestMain(m *testing.M) {
 			udf.Register(udf.Function{Name: "obey", Scalar: bindObey})
 			plugin.Main("obedient", "obey")
 		},
-		"misnamed": func() { plugin.Main("nothing") },
-		"chatty":   fake("hello", "Starting up"),
-		"future":   fake("hello", `{"version":2}`),
-		"short":    fake("read", `{"sizes":[]}`),
-		"mistyped": fake("read", `{"sizes":[10]}`+"\n"+`{"a":[1]}`),
-		"huge":     fake("read", `{"sizes":[1099511627776]}`),
-		"noting":   fake("read", `{"sizes":[3],"notes":[{"column":7}]}`+"\n{}"),
+		"counting":    countRequests,
+		"misnamed":    func() { plugin.Main("nothing") },
+		"chatty":      fake("hello", "Starting up"),
+		"future":      fake("hello", `{"version":2}`),
+		"short":       fake("read", `{"sizes":[]}`),
+		"mistyped":    fake("read", `{"sizes":[10]}`+"\n"+`{"a":[1]}`),
+		"huge":        fake("read", `{"sizes":[1099511627776]}`),
+		"miscounting": fake("call", `{"sizes":[]}`),
+		"noting":      fake("read", `{"sizes":[3],"notes":[{"column":7}]}`+"\n{}"),
 	})
 }
 
@@ -47,8 +50,30 @@ func fake(op, answer string) func() {
 			if strings.Contains(lines.Text(), `"op":"`+op) {
 				fmt.Println(answer)
 			} else {
-				fmt.Println(`{"version":1,"serdes":[{"name":"fake"}]}`)
+				fmt.Println(`{"version":1,"serdes":[{"name":"fake"}],"functions":[{"name":"fake","kind":"scalar"}],"type":"struct<a:int>"}`)
 			}
+		}
+	}
+}
+
+// countRequests is a plugin whose functions answer with the number of the request that the call came in.
+func countRequests() {
+	conn := wire.NewConn(os.Stdin, os.Stdout)
+	for trip := 0; ; trip++ {
+		var request wire.Request
+		if conn.Receive(&request) != nil {
+			return
+		}
+		response := wire.Response{Version: wire.Version, Type: "int", Functions: []wire.Function{{Name: "trip", Kind: wire.Scalar}, {Name: "trips", Kind: wire.Table}}}
+		format := "%d"
+		if strings.Contains(string(request.Setup), `"trips"`) {
+			response.Type, format = "struct<n:int>", `[{"n":%d}]`
+		}
+		for range request.Sizes {
+			response.Add(fmt.Appendf(response.Data, format, trip))
+		}
+		if conn.Send(&response) != nil {
+			return
 		}
 	}
 }

@@ -35,6 +35,10 @@ type Function struct {
 	Aggregate func(env *Env, args []Arg) (Aggregation, error)
 	// Table returns a generator of rows.
 	Table func(env *Env, args []Arg) (Generator, error)
+
+	// Batch may be set beside Scalar or Table, if many rows cost little more than one,
+	// as when the work is done in another process. Queries use it where they can.
+	Batch func(env *Env, args []Arg) (Batch, error)
 }
 
 // An Arg is an argument of a call. Its Get takes the current row, and evaluates
@@ -73,6 +77,17 @@ type Generator struct {
 	// Generate calls emit with each row that it makes from one input row, and
 	// returns emit's first error. An emitted row need only last for that call.
 	Generate func(row objectinspector.Object, emit func(objectinspector.Object) error) error
+}
+
+// A Batch is a bound function that works on many rows at once.
+type Batch struct {
+	// Results inspects one row's result. That of a table function is the array of its rows.
+	Results objectinspector.Inspector
+	// Add evaluates and keeps a row's arguments, and reports whether it is time to flush.
+	Add func(row objectinspector.Object) (full bool)
+	// Flush empties the batch. It calls emit with each row's result in turn, until
+	// the first error, which it returns. A result need only last for that call.
+	Flush func(emit func(result objectinspector.Object) error) error
 }
 
 var functions registry.Registry[*Function]

@@ -100,7 +100,8 @@ def answer(op: str, setup: Setup, items: list[bytes], response: Response) -> Ite
             raise ValueError("takes one string")
         response["type"] = "string"
     elif op == "call":
-        yield json.dumps(slug(json.loads(items[0]))).encode()
+        for arguments in items:
+            yield json.dumps(slug(*json.loads(arguments))).encode()
     else:
         raise ValueError(f"unknown operation {op}")
 
@@ -114,7 +115,7 @@ def serve(requests: BinaryIO, responses: BinaryIO) -> None:
         try:
             for result in answer(request["op"], request.get("setup", {}), items, response):
                 results.append(result)
-        except ValueError as error:  # the results so far tell miniq which record failed
+        except ValueError as error:  # the results so far tell miniq which item failed
             response["error"] = str(error)
         response["sizes"] = [len(result) for result in results]
         responses.write(json.dumps(response).encode() + b"\n" + b"".join(results))

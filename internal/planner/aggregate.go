@@ -62,13 +62,20 @@ func (a *aggregate) lower(p *planner, needed columnSet) (plan.Node, error) {
 // lowerGroupBy also returns the aggregates that would merge its output further.
 func (p *planner) lowerGroupBy(input node, keys []*column, calls []*aggregateCall, unfinished bool) (plan.Node, []operators.Aggregate, error) {
 	read := slices.Clone(keys)
-	aggregates := make([]operators.Aggregate, len(calls))
-	for i, call := range calls {
-		read, aggregates[i] = append(read, columnsIn(call.args...)...), call.lower()
+	for _, call := range calls {
+		read = append(read, columnsIn(call.args...)...)
 	}
 	selected, err := p.lowerAs(input, distinct(read), nil)
 	if err != nil {
 		return nil, nil, err
+	}
+	aggregates := make([]operators.Aggregate, len(calls))
+	for i, call := range calls {
+		batched := *call
+		if selected, batched.args, err = p.batchCalls(selected, call.args); err != nil {
+			return nil, nil, err
+		}
+		aggregates[i] = batched.lower()
 	}
 	return p.groupBy(selected, columnNames(keys), aggregates, unfinished)
 }

@@ -63,9 +63,21 @@ func (p *planner) applyFilter(input plan.Node, conditions []*expr) (plan.Node, e
 	if len(conditions) == 0 {
 		return input, nil
 	}
-	filtered, err := p.apply(input, &operators.Filter{Condition: conjunction(conditions).lower()})
+	// A later condition that takes batches gets a filter of its own, and so only the rows that pass this one.
+	now := len(conditions)
+	if i := slices.IndexFunc(conditions[1:], func(e *expr) bool { return e.contains((*expr).takesBatches) }); i >= 0 {
+		now = i + 1
+	}
+	input, tested, err := p.batchCalls(input, conditions[:now])
+	if err != nil {
+		return nil, err
+	}
+	filtered, err := p.apply(input, &operators.Filter{Condition: conjunction(tested).lower()})
+	if err != nil {
+		return nil, err
+	}
 	filtered.Size /= 2
-	return filtered, err
+	return p.applyFilter(filtered, conditions[now:])
 }
 
 func (e *extend) absorb(condition *expr) bool {

@@ -6,6 +6,7 @@ import (
 	"github.com/miniq/miniq/internal/hiveql"
 	"github.com/miniq/miniq/internal/plan"
 	"github.com/miniq/miniq/operators"
+	"github.com/miniq/miniq/typeinfo"
 	"github.com/miniq/miniq/udf"
 )
 
@@ -25,8 +26,21 @@ func (l *lateral) absorb(condition *expr) bool {
 }
 
 func (l *lateral) lower(p *planner, needed columnSet) (plan.Node, error) {
-	op := &operators.LateralView{Function: l.function, Args: lowerExprs(l.args), Names: columnNames(l.outputs), Outer: l.outer}
-	return p.lowerThen(l.input, needed.using(l.args...), op)
+	input, err := l.input.lower(p, needed.using(l.args...))
+	if err != nil {
+		return nil, err
+	}
+	function, args := l.function, l.args
+	if function.Batch != nil { // then its result is the array of its rows
+		args = []*expr{{kind: callExpr, typ: typeinfo.ListOf(structOf(l.outputs)), function: function, args: args}}
+		if function, err = udf.Lookup("inline"); err != nil {
+			return nil, err
+		}
+	}
+	if input, args, err = p.batchCalls(input, args); err != nil {
+		return nil, err
+	}
+	return p.apply(input, &operators.LateralView{Function: function, Args: lowerExprs(args), Names: columnNames(l.outputs), Outer: l.outer})
 }
 
 // generate calls a table function on each row, and returns the scope of only its columns.

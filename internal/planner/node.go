@@ -129,9 +129,16 @@ func (e *extend) lower(p *planner, needed columnSet) (plan.Node, error) {
 	if len(columns) == kept {
 		return e.input.lower(p, needed)
 	}
+	input, err := e.input.lower(p, setOf(columnsIn(exprs...)))
+	if err != nil {
+		return nil, err
+	}
+	if input, exprs, err = p.batchCalls(input, exprs); err != nil {
+		return nil, err
+	}
 	selected := make([]operators.Named, len(columns))
 	for i, c := range columns {
 		selected[i] = operators.Named{Name: c.name, Expr: exprs[i].lower()}
 	}
-	return p.lowerThen(e.input, setOf(columnsIn(exprs...)), &operators.Select{Columns: selected})
+	return p.apply(input, &operators.Select{Columns: selected})
 }

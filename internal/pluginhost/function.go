@@ -18,11 +18,11 @@ func (p *plugin) function(offered wire.Function) *udf.Function {
 	}
 	switch offered.Kind {
 	case wire.Scalar:
-		f.Scalar = binder(p, offered, (*call).scalar)
+		f.Scalar, f.Batch = binder(p, offered, (*call).scalar), binder(p, offered, (*call).batched)
 	case wire.Aggregate:
 		f.Aggregate = binder(p, offered, (*call).aggregation)
 	case wire.Table:
-		f.Table = binder(p, offered, (*call).generator)
+		f.Table, f.Batch = binder(p, offered, (*call).generator), binder(p, offered, (*call).batched)
 	}
 	return f
 }
@@ -40,15 +40,13 @@ func binder[T any](p *plugin, offered wire.Function, adapt func(*call) T) func(*
 // A call is a plugin's function, bound to its arguments.
 type call struct {
 	link
+	batch
 	function string
 	env      *udf.Env
 	args     []udf.Arg
 	encoders []wire.Encoder
 	result   *typeinfo.Type
 	decode   wire.Decoder
-	request  wire.Request
-	response wire.Response
-	items    [][]byte
 }
 
 func (c *call) explain(err error) error { return fmt.Errorf("%s: %w", c.function, err) }
@@ -74,6 +72,7 @@ func (c *call) bind(kind string) (err error) {
 	}
 	if kind == wire.Table {
 		c.result, err = c.rowType(c.response.Type, c.env.Zone)
+		c.result = typeinfo.ListOf(c.result)
 	} else if c.result, err = wire.ParseType(c.response.Type, c.env.Zone); err != nil {
 		err = c.errorf("the result's type: %w", err)
 	}
@@ -83,25 +82,34 @@ func (c *call) bind(kind string) (err error) {
 	return err
 }
 
-// load makes the request that of one row.
-func (c *call) load(row oi.Object) error {
-	c.request.Reset()
-	c.request.Rows = 1
+// appendArguments appends the array of a row's arguments.
+func (c *call) appendArguments(dst []byte, row oi.Object) []byte {
+	dst = append(dst, '[')
 	for i, arg := range c.args {
-		if err := c.request.AddValue(c.encoders[i], arg.Get(row)); err != nil {
-			return c.explain(err)
+		if i > 0 {
+			dst = append(dst, ',')
+		}
+		var err error
+		if dst, err = c.encoders[i](dst, arg.Get(row)); err != nil {
+			c.env.Fail(c.explain(err))
 		}
 	}
-	return nil
+	return append(dst, ']')
 }
 
-// results sends the request, and emits each result.
-func (c *call) results(emit func(oi.Object) error) error {
-	if err := c.ask(&c.request, &c.response); err != nil {
-		return c.explain(err)
+func (c *call) add(row oi.Object) (full bool) {
+	c.request.Add(c.appendArguments(c.request.Data, row))
+	return c.full()
+}
+
+// flush sends nothing once the query has failed, and so spares a dead plugin the other rows.
+func (c *call) flush(emit func(oi.Object) error) error {
+	if err := c.env.Err(); err != nil {
+		c.request.Reset()
+		return err
 	}
-	c.items = c.response.Items(c.items[:0])
-	for _, item := range c.items {
+	failure := c.send(c.link)
+	for _, item := range c.answers {
 		value, err := c.decode(item)
 		if err != nil {
 			return c.explain(c.errorf("%w", err))
@@ -110,22 +118,22 @@ func (c *call) results(emit func(oi.Object) error) error {
 			return err
 		}
 	}
+	if failure != nil {
+		return c.explain(failure)
+	}
 	return nil
 }
 
-// soleResult sends the request, unless the query has failed, and so spares a dead plugin the other rows.
+func (c *call) batched() udf.Batch {
+	return udf.Batch{Results: oi.Standard(c.result), Add: c.add, Flush: c.flush}
+}
+
+// soleResult flushes a batch of one.
 func (c *call) soleResult() (result oi.Object) {
-	if c.env.Err() != nil {
-		return oi.Null()
-	}
-	err := c.results(func(value oi.Object) error {
+	if err := c.flush(func(value oi.Object) error {
 		result = value
 		return nil
-	})
-	if err == nil && len(c.items) != 1 {
-		err = c.explain(c.errorf("gave %d results for one call", len(c.items)))
-	}
-	if err != nil {
+	}); err != nil {
 		c.env.Fail(err)
 	}
 	return result
@@ -133,33 +141,15 @@ func (c *call) soleResult() (result oi.Object) {
 
 func (c *call) scalar() oi.Accessor {
 	return oi.Accessor{Inspector: oi.Standard(c.result), Get: func(row oi.Object) oi.Object {
-		if err := c.load(row); err != nil {
-			c.env.Fail(err)
-		}
+		c.add(row)
 		return c.soleResult()
 	}}
 }
 
+// generator gives only the rows' type, since a table function can always be batched.
 func (c *call) generator() udf.Generator {
-	nulls := oi.Values(make([]oi.Object, c.result.NumField()))
-	return udf.Generator{Rows: oi.StandardStruct(c.result), Generate: func(row oi.Object, emit func(oi.Object) error) error {
-		if err := c.load(row); err != nil {
-			return err
-		}
-		return c.results(func(made oi.Object) error {
-			if made.IsNull() {
-				made = nulls
-			}
-			return emit(made)
-		})
-	}}
+	return udf.Generator{Rows: oi.StandardStruct(c.result.Elem())}
 }
-
-// Control characters, which JSON escapes, end each argument and each row of a group's inputs.
-const (
-	argumentEnd = "\x1f"
-	rowEnd      = "\x1e"
-)
 
 // aggregation keeps a group's inputs, and shows them to the plugin all at once. So a plugin keeps no state.
 func (c *call) aggregation() udf.Aggregation {
@@ -168,15 +158,7 @@ func (c *call) aggregation() udf.Aggregation {
 		input  []byte
 	)
 	get := func(row oi.Object) oi.Object {
-		if err := c.load(row); err != nil {
-			c.env.Fail(err)
-			return oi.Null()
-		}
-		input, c.items = input[:0], c.request.Items(c.items[:0])
-		for _, item := range c.items {
-			input = append(append(input, item...), argumentEnd...)
-		}
-		input = append(input, rowEnd...)
+		input = append(c.appendArguments(input[:0], row), ',')
 		return oi.Bytes(input)
 	}
 	return udf.Aggregation{Input: oi.Accessor{Inspector: oi.Standard(binary), Get: get}, Partial: binary, Result: c.result, State: &collector{call: c}}
@@ -207,11 +189,7 @@ func (a *collector) Size() int {
 }
 
 func (a *collector) Result(group int) oi.Object {
-	request, inputs := &a.call.request, a.groups[group]
-	request.Reset()
-	request.Rows = bytes.Count(inputs, []byte(rowEnd))
-	for item := range bytes.FieldsFuncSeq(inputs, func(r rune) bool { return r == rune(argumentEnd[0]) || r == rune(rowEnd[0]) }) {
-		request.Add(append(request.Data, item...))
-	}
+	request, rows := &a.call.request, bytes.TrimSuffix(a.groups[group], []byte(","))
+	request.Add(append(append(append(request.Data, '['), rows...), ']'))
 	return a.call.soleResult()
 }

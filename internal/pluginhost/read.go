@@ -10,7 +10,7 @@ import (
 
 type deserializer struct {
 	serde.Counter
-	batch
+	records
 	options serde.ReadOptions
 	decode  wire.Decoder
 	// ahead is the blob that stands for the current record of a batch that has been sent.
@@ -23,7 +23,7 @@ func (t *table) NewDeserializer(options serde.ReadOptions) (serde.Deserializer, 
 	setup := t.setup
 	setup.Needed = options.Needed
 	return &deserializer{
-		batch:   batch{table: t, request: wire.Request{Op: wire.Read, Setup: marshal(setup)}},
+		records: records{t, batch{request: wire.Request{Op: wire.Read, Setup: marshal(setup)}}},
 		options: options, decode: wire.NewDecoder(t.rows.Type()), ahead: t.NewBlob(),
 	}, nil
 }

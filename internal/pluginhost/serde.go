@@ -11,12 +11,6 @@ import (
 	"github.com/miniq/miniq/writable"
 )
 
-// A batch ends at this many records, or past this many bytes.
-const (
-	batchRecords = 1024
-	batchBytes   = 1 << 20
-)
-
 // A table is a plugin's SerDe, set up for a table.
 type table struct {
 	link
@@ -72,35 +66,19 @@ func (t *table) NewBlob() writable.Writable {
 	return new(writable.Text)
 }
 
-// A batch is records on their way to a plugin, and its answers to them.
-type batch struct {
+// A records value is a batch of a table's records or rows.
+type records struct {
 	*table
-	request  wire.Request
-	response wire.Response
-	answers  [][]byte
+	batch
 }
 
-func (b *batch) full() bool {
-	return len(b.request.Sizes) >= batchRecords || len(b.request.Data) >= batchBytes
-}
-
-// send empties the request. After an error, the answers are those to the records before the one that failed.
-func (b *batch) send() error {
-	err := b.ask(&b.request, &b.response)
-	asked, answered := len(b.request.Sizes), len(b.response.Sizes)
-	b.request.Reset()
-	b.answers = b.answers[:0]
-	if answered > asked || (answered == asked) != (err == nil) {
-		if err != nil {
-			return err
-		}
-		return b.errorf("answered %d of %d items of %q, and gave no error", answered, asked, b.request.Op)
-	}
-	for i, note := range b.response.Notes {
-		if note.Column < 0 || note.Column >= b.rows.Type().NumField() || note.Item < 0 || i > 0 && note.Item < b.response.Notes[i-1].Item {
-			return b.errorf("its note on item %d, column %d, is out of range or out of order", note.Item, note.Column)
+func (r *records) send() error {
+	err := r.batch.send(r.link)
+	for i, note := range r.response.Notes {
+		if note.Column < 0 || note.Column >= r.rows.Type().NumField() || note.Item < 0 || i > 0 && note.Item < r.response.Notes[i-1].Item {
+			r.answers = r.answers[:0]
+			return r.errorf("its note on item %d, column %d, is out of range or out of order", note.Item, note.Column)
 		}
 	}
-	b.answers = b.response.Items(b.answers)
 	return err
 }

@@ -14,7 +14,7 @@ type writableTable struct{ *table }
 
 type serializer struct {
 	serde.Counter
-	batch
+	records
 	options serde.WriteOptions
 	encode  wire.Encoder
 	behind  bool
@@ -30,7 +30,7 @@ func (t writableTable) NewSerializer(rows oi.Struct, options serde.WriteOptions)
 	}
 	encode, err := wire.NewEncoder(oi.NewStruct(names, oi.Fields(rows)))
 	request := wire.Request{Op: wire.Write, Setup: marshal(t.setup)}
-	return &serializer{batch: batch{table: t.table, request: request}, options: options, encode: encode}, err
+	return &serializer{records: records{t.table, batch{request: request}}, options: options, encode: encode}, err
 }
 
 func (s *serializer) Serialize(blob writable.Writable, row oi.Object) error {

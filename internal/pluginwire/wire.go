@@ -42,8 +42,6 @@ type Request struct {
 	Op string `json:"op"`
 	// Setup is a [SerDeSetup] or a [FunctionSetup]. Its text is the same in each request of one use.
 	Setup json.RawMessage `json:"setup,omitempty"`
-	// Rows is how many rows' arguments a call's items are.
-	Rows int `json:"rows,omitempty"`
 	Frame
 }
 
@@ -72,7 +70,7 @@ type Argument struct {
 
 // A Response has the fields that its operation needs, or an error.
 type Response struct {
-	// Error refuses the request or, with some items, the record after them.
+	// Error refuses the request or, with some items, the one after them.
 	Error string `json:"error,omitempty"`
 
 	Version   int        `json:"version,omitempty"`

@@ -1,0 +1,88 @@
+package operators
+
+import (
+	"fmt"
+
+	oi "github.com/miniq/miniq/objectinspector"
+	"github.com/miniq/miniq/udf"
+)
+
+// heldBytes bounds the copies of the rows that wait for their results.
+const heldBytes = 1 << 20
+
+// BatchCall adds a column with the results of a function that has a [udf.Batch].
+// It holds rows back until their batch is full, and keeps their order.
+type BatchCall struct {
+	Name string
+	Call Call
+}
+
+func (b *BatchCall) String() string { return fmt.Sprintf("batch %s as %s", b.Call, b.Name) }
+
+// Open implements [Operator].
+func (b *BatchCall) Open(w *Worker, input oi.Struct, next Next) (Receiver, error) {
+	if b.Call.Function.Batch == nil {
+		return nil, fmt.Errorf("%s takes no batches", b.Call.Function.Name)
+	}
+	args, err := bindAll(w.Env(), input, b.Call.Args)
+	if err != nil {
+		return nil, err
+	}
+	r := &batcher{worker: w, fields: oi.Fields(input)}
+	if r.batch, err = b.Call.Function.Batch(w.Env(), args); err != nil {
+		return nil, err
+	}
+	var columns []oi.Inspector
+	for _, field := range r.fields {
+		r.copiers, columns = append(r.copiers, oi.Copier(field.Inspector)), append(columns, oi.Standard(field.Type()))
+	}
+	r.out, err = next(oi.ValuesStruct(append(fieldNames(input.Type()), b.Name), append(columns, r.batch.Results)))
+	return r, err
+}
+
+type batcher struct {
+	worker  *Worker
+	out     Receiver
+	batch   udf.Batch
+	fields  []oi.Accessor
+	copiers []func(*oi.Arena, oi.Object) oi.Object
+	arena   oi.Arena
+	held    [][]oi.Object // each with room for its result
+}
+
+func (r *batcher) Push(row oi.Object) error {
+	values := r.arena.Objects(len(r.fields) + 1)
+	for i, field := range r.fields {
+		values[i] = r.copiers[i](&r.arena, field.Get(row))
+	}
+	r.held = append(r.held, values)
+	if full := r.batch.Add(row); !full && r.arena.Size() < heldBytes {
+		return nil
+	}
+	return r.flush()
+}
+
+func (r *batcher) flush() error {
+	if err := r.worker.Err(); err != nil || len(r.held) == 0 {
+		return err
+	}
+	defer r.arena.Reset()
+	waiting := r.held
+	r.held = r.held[:0]
+	return r.batch.Flush(func(result oi.Object) error {
+		values := waiting[0]
+		values[len(r.fields)], waiting = result, waiting[1:]
+		return r.out.Push(oi.Values(values))
+	})
+}
+
+func (r *batcher) End(boundary Boundary) error {
+	err := r.flush()
+	if boundary != EndOfGroup {
+		err = ignoreEnough(err) // the source has stopped anyway
+	}
+	if err != nil {
+		return err
+	}
+	return r.out.End(boundary)
+}
