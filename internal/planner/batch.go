@@ -28,7 +28,8 @@ func (p *planner) batchCalls(input plan.Node, exprs []*expr) (_ plan.Node, _ []*
 			return nil, nil, err
 		}
 		rest := *e
-		if rest.args, exprs[i] = append(evaluated, e.args[len(evaluated):]...), &rest; !e.takesBatches() {
+		rest.args = slices.Concat(evaluated, e.args[len(evaluated):])
+		if exprs[i] = &rest; !e.takesBatches() {
 			continue
 		}
 		result := p.newColumn(e.function.Name, e.typ)

@@ -3,7 +3,6 @@ package session
 import (
 	"context"
 	"maps"
-	"slices"
 	"time"
 
 	"github.com/miniq/miniq/internal/hiveql"
@@ -125,20 +124,4 @@ func (j *job) execute(run func(*plan.Execution) error) (err error) {
 	}
 	j.warnOf(x.Malformed())
 	return nil
-}
-
-// warnOf gives one warning for each column, from reports in the order of their rows.
-func (j *job) warnOf(reports []operators.Malformed) {
-	var merged []operators.Malformed
-	for _, m := range reports {
-		i := slices.IndexFunc(merged, func(known operators.Malformed) bool { return known.Table == m.Table && known.Column == m.Column })
-		if i < 0 {
-			merged = append(merged, m)
-		} else if merged[i] != m { // or else the query reads the table twice
-			merged[i].Count += m.Count
-		}
-	}
-	for _, m := range merged {
-		j.session.warnf("%s", m)
-	}
 }

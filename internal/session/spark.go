@@ -69,6 +69,7 @@ type origin struct {
 
 // A report is what a task has to tell besides its rows.
 type report struct {
+	Stage     int
 	Malformed []operators.Malformed
 	Delivery  warehouse.Delivery
 }
@@ -207,7 +208,7 @@ func (j *job) describe(scan *plan.Scan, partition *operators.Partition) scanPart
 }
 
 func (j *job) takeReports(p *planned, reports []string) error {
-	var malformed []operators.Malformed
+	byStage := map[int][]operators.Malformed{} // a stage has one scan at most
 	for task, text := range reports {
 		var r report
 		err := json.Unmarshal([]byte(text), &r)
@@ -217,7 +218,11 @@ func (j *job) takeReports(p *planned, reports []string) error {
 		if err != nil {
 			return err
 		}
-		malformed = append(malformed, r.Malformed...)
+		byStage[r.Stage] = append(byStage[r.Stage], r.Malformed...)
+	}
+	var malformed []operators.Malformed
+	for _, stage := range slices.Sorted(maps.Keys(byStage)) {
+		malformed = append(malformed, addUp(byStage[stage])...)
 	}
 	j.warnOf(malformed)
 	return nil

@@ -128,7 +128,7 @@ func (j *job) runTask(b *blueprint, task spark.Task) (r report, err error) {
 	if err := x.RunTask(stage, share); err != nil {
 		return r, err
 	}
-	r.Malformed = x.Malformed()
+	r.Stage, r.Malformed = task.Stage, x.Malformed()
 	if p.target != nil {
 		r.Delivery = p.target.Delivery()
 	}
