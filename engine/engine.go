@@ -113,7 +113,7 @@ func Open(config Config) (_ *Engine, err error) {
 
 // check finds what is wrong with the configuration, and gives its warnings once.
 func (e *Engine) check() error {
-	s, err := e.newSession(new(context.Background()))
+	s, err := e.newSession(true)
 	if err != nil {
 		return err
 	}

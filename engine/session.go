@@ -25,15 +25,16 @@ type Session struct {
 }
 
 // NewSession returns a session, which must be closed.
-func (e *Engine) NewSession() (*Session, error) { return e.newSession(nil) }
+func (e *Engine) NewSession() (*Session, error) { return e.newSession(false) }
 
-// newSession warns of the engine's settings only if it is given a context.
-func (e *Engine) newSession(ctx *context.Context) (_ *Session, err error) {
+func (e *Engine) newSession(warnOfSettings bool) (_ *Session, err error) {
 	if e.life.Err() != nil {
 		return nil, ErrClosed
 	}
 	s, options := &Session{engine: e}, e.options
-	s.latest.Store(ctx)
+	if warnOfSettings {
+		s.latest.Store(new(context.Background()))
+	}
 	s.users.Store(1)
 	options.Notice = func(message string) {
 		if ctx := s.latest.Load(); ctx != nil {

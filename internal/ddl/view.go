@@ -16,6 +16,7 @@ func (e *Executor) CreateView(ctx context.Context, s *hiveql.CreateView, row *ty
 		Database: e.database(s.Name.Database), Name: s.Name.Name, Comment: s.Comment, Properties: s.Properties,
 		Layout: warehouse.Layout{Columns: warehouse.ColumnsOf(row)}, View: s.Text, ViewDatabase: e.database(""),
 	}
+	view.ViewSelected = warehouse.Names(view.Columns)
 	if s.Columns != nil && len(s.Columns) != len(view.Columns) {
 		return s.Name.Errorf("the view names %d columns, but its query has %d", len(s.Columns), len(view.Columns))
 	}

@@ -62,6 +62,10 @@ func (c *call) measure(i int) udf.Arg {
 }
 
 func init() {
+	// The planner takes each call that has a GROUP BY to look at.
+	define("grouping", "grouping(key, ...)", "A bit for each of these keys of GROUP BY, set if the row's grouping set leaves it out.", func(c *call) oi.Accessor {
+		return c.refuse("it can be used only where an aggregate can")
+	})
 	defineAggregate("count", "count([value, ...])", "The number of rows in which no value is NULL; count(*) counts all.", bindCount)
 }
 

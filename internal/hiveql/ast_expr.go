@@ -152,9 +152,9 @@ func (*Subquery) expr() {}
 func (*Param) expr()    {}
 func (*Call) expr()     {}
 
-// Children returns the expressions directly within e, those of its window
+// children returns the expressions directly within e, those of its window
 // included and those of a subquery's query not.
-func Children(e Expr) []Expr {
+func children(e Expr) []Expr {
 	switch e := e.(type) {
 	case *Field:
 		return []Expr{e.X}
@@ -168,20 +168,11 @@ func Children(e Expr) []Expr {
 		if e.Window == nil {
 			return e.Args
 		}
-		children := append(append([]Expr(nil), e.Args...), e.Window.PartitionBy...)
+		all := append(append([]Expr(nil), e.Args...), e.Window.PartitionBy...)
 		for _, item := range e.Window.OrderBy {
-			children = append(children, item.Expr)
+			all = append(all, item.Expr)
 		}
-		return children
+		return all
 	}
 	return nil
-}
-
-// Walk calls visit with e and, if that returns true, walks its [Children].
-func Walk(e Expr, visit func(Expr) bool) {
-	if e != nil && visit(e) {
-		for _, child := range Children(e) {
-			Walk(child, visit)
-		}
-	}
 }

@@ -20,7 +20,7 @@ func operatorName(symbol string) string {
 // built checks the height of a new expression.
 func (p *parser) built(e Expr) Expr {
 	height := 0
-	for _, child := range Children(e) {
+	for _, child := range children(e) {
 		height = max(height, p.heights[child])
 	}
 	p.checkChain(e.Position(), height+1)

@@ -4,7 +4,7 @@ import "slices"
 
 const (
 	maxCubeKeys     = 12 // each doubles the sets
-	maxGroupingKeys = 64 // GROUPING__ID has a bit for each
+	maxGroupingKeys = 31 // GROUPING__ID, an int, has a bit for each
 )
 
 func (p *parser) groupBy(s *Select) {
@@ -34,6 +34,8 @@ func (p *parser) groupBy(s *Select) {
 		for omitted := range 1 << n {
 			s.GroupingSets = append(s.GroupingSets, positions(n, func(i int) bool { return omitted>>(n-1-i)&1 == 0 }))
 		}
+	case p.at("grouping", "sets") && n > maxGroupingKeys:
+		p.failAt(pos, "GROUPING SETS takes at most %d keys", maxGroupingKeys)
 	case p.accept("grouping", "sets"):
 		s.GroupingSets = enclosedList(p, func() []int { return p.groupingSet(s, n == 0) })
 	}

@@ -113,15 +113,18 @@ func (p *parser) inherit(w *Window, depth int) bool {
 		w.Frame = base.Frame
 	}
 	delete(p.windows.bases, w)
-	for _, key := range Children(&Call{Window: w}) {
-		Walk(key, func(e Expr) bool { // a named window within its own keys would make the tree a cycle
-			if call, ok := e.(*Call); ok && call.Window != nil {
-				p.failAt(call.Pos, "a window's keys cannot use a window")
-			}
-			return true
-		})
-	}
+	p.refuseWindows(children(&Call{Window: w}))
 	return true
+}
+
+// refuseWindows keeps a named window out of its own keys, where it would make the tree a cycle.
+func (p *parser) refuseWindows(keys []Expr) {
+	for _, key := range keys {
+		if call, ok := key.(*Call); ok && call.Window != nil {
+			p.failAt(call.Pos, "a window's keys cannot use a window")
+		}
+		p.refuseWindows(children(key))
+	}
 }
 
 // scopeWindows starts a query's own window names. Use it as: defer p.scopeWindows()(),

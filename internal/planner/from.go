@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"math"
 	"path"
-	"slices"
 	"strings"
 
 	"github.com/miniq/miniq/internal/hiveql"
@@ -75,19 +74,6 @@ func (p *planner) expand(at hiveql.Node, query *hiveql.Query, n nesting) (relati
 	}
 	defer leave()
 	return p.query(query, n)
-}
-
-func (p *planner) view(at hiveql.Node, table *Table) (relation, error) {
-	r, err := p.expand(at, table.View, nesting{database: table.Database})
-	if err != nil || len(r.scope) <= table.Columns.NumField() {
-		return r, err
-	}
-	// A * in the view has since come to mean more columns. Keep those that it had.
-	kept := slices.DeleteFunc(slices.Clone(r.scope), func(b binding) bool { return table.Columns.FieldIndex(b.name) < 0 })
-	if len(kept) != table.Columns.NumField() {
-		kept = r.scope[:table.Columns.NumField()]
-	}
-	return relation{node: r.node, scope: kept}, nil
 }
 
 func (p *planner) sample(r relation, sample *hiveql.Sample, buckets Buckets) (node, error) {

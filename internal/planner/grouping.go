@@ -23,7 +23,6 @@ type grouping struct {
 }
 
 func (b *block) resolveGroupBy(r resolver) (err error) {
-	const mostSetKeys = 31 // the bits of GROUPING__ID
 	keys := slices.Clone(b.syntax.GroupBy)
 	for i, key := range keys {
 		if position, ok := positionOf(key); ok && b.groupByPosition {
@@ -36,9 +35,6 @@ func (b *block) resolveGroupBy(r resolver) (err error) {
 	r.subqueries = &b.grouping.subqueries
 	if b.grouping.keys, err = r.in("GROUP BY").resolveAll(keys); err != nil || b.syntax.GroupingSets == nil {
 		return err
-	}
-	if len(keys) > mostSetKeys {
-		return b.syntax.Errorf("grouping sets can have at most %d keys", mostSetKeys)
 	}
 	b.grouping.id = b.newColumn("grouping__id", typeinfo.Of(typeinfo.Int))
 	return nil

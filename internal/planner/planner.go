@@ -56,6 +56,8 @@ type Table struct {
 	// View, if set, stands in for both. Its names are looked up in Database.
 	View     *hiveql.Query
 	Database string
+	// Selected, if set, are the names that View gave its columns when it was created.
+	Selected []string
 }
 
 // Buckets say how a table's rows are spread over files. The zero value is not at all.

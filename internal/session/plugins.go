@@ -22,7 +22,8 @@ func (s *Session) AddPlugin(ctx context.Context, path string) error {
 }
 
 func (s *Session) beginPlugins(ctx context.Context) {
-	const longest = 1 << 30                                                              // a Duration holds that many seconds
+	// A Duration holds that many seconds.
+	const longest = 1 << 30
 	seconds, _ := s.settings().Int(pluginhost.TimeoutSetting, pluginhost.DefaultSeconds) // Set has checked it
 	s.plugins.Begin(ctx, time.Duration(min(seconds, longest))*time.Second)
 }

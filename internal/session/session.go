@@ -84,9 +84,12 @@ func Open(options Options) (_ *Session, err error) {
 		Settings: func() map[string]string { return s.variables.Settings },
 		Declare:  ddl.Declare, SerDe: s.plugins.SerDe, Infer: s.inferrer.Table, Notice: options.Notice,
 	})
+	if err != nil {
+		return nil, err
+	}
 	s.inferrer = infer.Inferrer{Options: options.Files, Warehouse: s.warehouse, Stdin: options.Stdin, TempDir: options.TempDir}
 	s.ddl = ddl.Executor{Warehouse: s.warehouse, Database: warehouse.DefaultDatabase}
-	return s, err
+	return s, nil
 }
 
 // Close drops what is temporary.

@@ -41,12 +41,7 @@ var ignoredSettings = map[string]string{
 // Set does what SET key=value does.
 func (s *Session) Set(key, value string) error {
 	name := strings.TrimPrefix(key, "hiveconf:")
-	if name == zoneSetting {
-		if _, err := (serde.Properties{name: value}).Zone(name); err != nil {
-			return err
-		}
-	}
-	if _, err := (serde.Properties{name: value}).Int(pluginhost.TimeoutSetting, 0); err != nil {
+	if err := checkSetting(name, value); err != nil {
 		return err
 	}
 	if assumed, ignored := ignoredSettings[name]; ignored && !strings.EqualFold(value, assumed) {
@@ -54,6 +49,17 @@ func (s *Session) Set(key, value string) error {
 	}
 	s.variables.Set(key, value)
 	return nil
+}
+
+// checkSetting refuses at once a value that would fail every later statement.
+func checkSetting(name, value string) (err error) {
+	switch setting := (serde.Properties{name: value}); name {
+	case zoneSetting:
+		_, err = setting.Zone(name)
+	case pluginhost.TimeoutSetting:
+		_, err = setting.Int(name, 0)
+	}
+	return err
 }
 
 // Switch is [planner.Switch] on the session's settings.

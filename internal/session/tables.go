@@ -51,7 +51,7 @@ func (j *job) lister(table int) lister {
 }
 
 func (j *job) plannerTable(t *warehouse.Table, files lister) (_ *planner.Table, err error) {
-	table := &planner.Table{Name: t.Name, Buckets: bucketsOf(t), Files: files, Source: t.Rows, Database: t.ViewDatabase}
+	table := &planner.Table{Name: t.Name, Buckets: bucketsOf(t), Files: files, Source: t.Rows, Database: t.ViewDatabase, Selected: t.ViewSelected}
 	if table.Columns, err = j.session.warehouse.RowType(t.Columns); err != nil {
 		return nil, err
 	}

@@ -8,6 +8,8 @@ import (
 type neighbor struct {
 	table    *Table
 	location string // with links followed
+	// aboveFiles marks the folder of a partitioned table, whose files are further down.
+	aboveFiles bool
 }
 
 func (n neighbor) String() string {
@@ -31,7 +33,7 @@ func (tx *Tx) tenant(t *Table, folder string, sharing bool) (*neighbor, error) {
 		case n.table == nil:
 			return &n, nil
 		case n.table.ID == t.ID:
-		case relative != "." || sharing && n.table.Managed() || !sharing && len(n.table.PartitionColumns) > 0:
+		case relative != "." || sharing && n.table.Managed() || !sharing && n.aboveFiles:
 			if encode, changed := tx.documents[tx.w.tableFile(n.table)]; !changed || encode != nil {
 				return &n, nil
 			}
@@ -55,10 +57,28 @@ func (tx *Tx) meetNeighbors() error {
 			return err
 		}
 		for _, t := range tables {
-			if !t.IsView() {
-				tx.neighbors = append(tx.neighbors, neighbor{t, storage.Real(t.Location)})
+			if err := tx.meet(t); err != nil {
+				return err
 			}
 		}
 	}
 	return nil
+}
+
+// meet adds a table's folder, and those of its partitions that are elsewhere.
+func (tx *Tx) meet(t *Table) error {
+	if t.IsView() {
+		return nil
+	}
+	tx.neighbors = append(tx.neighbors, neighbor{table: t, location: storage.Real(t.Location), aboveFiles: len(t.PartitionColumns) > 0})
+	if !t.Scattered { // which saves reading every partition in the warehouse
+		return nil
+	}
+	partitions, err := tx.Partitions(t)
+	for _, p := range partitions {
+		if t.isOutside(p) {
+			tx.neighbors = append(tx.neighbors, neighbor{table: t, location: storage.Real(p.Location)})
+		}
+	}
+	return err
 }

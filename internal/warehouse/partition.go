@@ -33,6 +33,11 @@ func (t *Table) Folder(p Partition) string {
 	return storage.Join(t.Location, t.PartitionName(p.Values))
 }
 
+func (t *Table) isOutside(p Partition) bool {
+	_, inside := storage.Within(t.Location, p.Location)
+	return p.Location != "" && !inside
+}
+
 // stagingFor returns a folder that is on the file system of a partition's.
 func (t *Table) stagingFor(p Partition) string {
 	if p.Location != "" {
@@ -105,6 +110,10 @@ func (tx *Tx) PutPartition(t *Table, p Partition) error {
 		}
 	}
 	s.partitions[name] = p
+	if !t.Scattered && t.isOutside(p) {
+		t.Scattered = true
+		tx.PutTable(t)
+	}
 	return nil
 }
 

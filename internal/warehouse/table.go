@@ -38,6 +38,9 @@ type Table struct {
 	// View is the text of a view's query, and ViewDatabase is where its names are looked up.
 	View         string `json:"view,omitempty"`
 	ViewDatabase string `json:"viewDatabase,omitempty"`
+	// ViewSelected are the names that the query gave its columns at first, which fix
+	// what its * stands for. An imported view has no *, and needs none.
+	ViewSelected []string `json:"viewSelected,omitempty"`
 
 	// The rest is filled in by the warehouse.
 
@@ -47,6 +50,8 @@ type Table struct {
 	Created int64  `json:"created"` // in Unix seconds
 	// Adopted is set if the folder was not made for the table. DROP then leaves it.
 	Adopted bool `json:"adopted,omitempty"`
+	// Scattered is set once a partition has been outside the table's folder.
+	Scattered bool `json:"scattered,omitempty"`
 	// Rewrites counts the commits that took files away.
 	Rewrites int64 `json:"rewrites,omitempty"`
 	// Stats are nil if they are not known, or are with the partitions.

@@ -121,6 +121,18 @@ func TestOnlyWhatIsTheTablesOwnIsRemoved(t *testing.T) {
 		"overwrite around another": {
 			script: "create table u (s string) location 'w/t/u'; insert overwrite table t values ('b')", refusal: "table default.u is inside it", left: []string{"w/t/000000_0"},
 		},
+		"around a partition": {
+			script: "create table p (s string) partitioned by (n int); alter table p add partition (n=1) location 'w/t/p'; insert into p partition (n=1) values ('b'); drop table t",
+			left:   []string{"w/p/", "w/t/000000_0", "w/t/p/000000_0"},
+		},
+		"overwrite around a partition": {
+			script:  "create table p (s string) partitioned by (n int); alter table p add partition (n=1) location 'w/t/p'; truncate table t",
+			refusal: "table default.p is inside it", left: []string{"w/p/", "w/t/000000_0"},
+		},
+		"overwrite of what a partition reads": {
+			script: "create external table p (s string) partitioned by (n int); alter table p add partition (n=1) location 'w/t'; truncate table t",
+			left:   []string{"w/p/", "w/t/"},
+		},
 		"overwrite around the warehouse": {
 			script: "drop table t; create table u (s string) location '.'; truncate table u", refusal: "the warehouse is inside it",
 		},

@@ -106,3 +106,15 @@ create table e as select id, show + 1, device.os from t where id < 3
 describe e
 create table twice as select id, id from t
 create table nothing as select null
+create table star_a (x string, y string) stored as parquet
+create table star_b (k int) stored as parquet
+insert into star_a values ('1', 'p')
+insert into star_b values (7)
+create view star_plain as select * from star_a
+create view star_named (c1, c2, c3, c4) as select a.*, b.*, k + 1 from star_a a cross join star_b b
+alter table star_a replace columns (y string, z string, x string)
+select * from star_plain
+select * from star_named
+alter table star_a replace columns (y string, z string, w string)
+select * from star_plain
+select k from star_b where grouping(k) = 0 group by k with rollup
