@@ -1,6 +1,10 @@
 package orc
 
 import (
+	"cmp"
+	"slices"
+
+	"github.com/miniq/miniq/decimal"
 	"github.com/miniq/miniq/internal/colbatch"
 	oi "github.com/miniq/miniq/objectinspector"
 	"github.com/miniq/miniq/typeinfo"
@@ -50,6 +54,7 @@ func (w *writer) addColumn(t *typeinfo.Type) *columnWriter {
 	case typeinfo.Union:
 		c.encoder = &unionEncoder{outputs: outputs{runs(dataStream)}, alternatives: children}
 	default:
+		c.compare = func(a, b oi.Object) int { return cmp.Compare(a.Int(), b.Int()) }
 		c.encoder = &listEncoder{outputs: outputs{runs(lengthStream)}, children: children, appendRuns: w.appendRuns}
 	}
 	return c
@@ -129,7 +134,7 @@ func (e *listEncoder) write(v *colbatch.Vector, at []int) statistics {
 	for i, child := range e.children {
 		child.write(&v.Children[i], e.at)
 	}
-	return statistics{}
+	return statistics{min: oi.Int(slices.Min(e.lengths)), max: oi.Int(slices.Max(e.lengths)), sum: decimal.FromInt64(int64(len(e.at)))}
 }
 
 func appendRange(dst []int, start, end int) []int {

@@ -18,7 +18,7 @@ import (
 
 // Versions of Java's writer.
 const (
-	trueStringBounds  = 1 // HIVE-8732: before it, the maximums of strings and decimals were wrong
+	trueMaximums      = 1 // HIVE-8732: before it, only those of integers and floats can be trusted
 	falseShortDecimal = 6 // ORC-517: in it alone, those of short decimals were
 )
 
@@ -149,13 +149,13 @@ func (f filter) boundParser(t *typeinfo.Type) (protowire.Number, boundParser) {
 	switch kind := t.Kind(); {
 	case kind.IsInteger():
 		return statsInteger, integerBound
-	case kind == typeinfo.Date:
-		return statsDate, f.dateBound
 	case kind == typeinfo.Float || kind == typeinfo.Double:
 		return statsDouble, floatBound
+	case isJava && f.writerVersion < trueMaximums:
+	case kind == typeinfo.Date:
+		return statsDate, f.dateBound
 	case kind == typeinfo.Timestamp || kind == typeinfo.TimestampLocalTZ:
 		return statsTimestamp, timestampBound
-	case isJava && f.writerVersion < trueStringBounds:
 	case kind == typeinfo.String || kind == typeinfo.Varchar: // a char's are padded, which changes their order
 		return statsString, stringBound
 	case kind == typeinfo.Decimal && (!isJava || f.writerVersion != falseShortDecimal || t.Precision() > shortDigits):

@@ -60,16 +60,17 @@ const (
 	entryPositions  = 1
 	entryStatistics = 2
 
-	statsCount     = 1
-	statsInteger   = 2
-	statsDouble    = 3
-	statsString    = 4
-	statsBoolean   = 5
-	statsDecimal   = 6
-	statsDate      = 7
-	statsBinary    = 8
-	statsTimestamp = 9
-	statsHasNull   = 10
+	statsCount      = 1
+	statsInteger    = 2
+	statsDouble     = 3
+	statsString     = 4
+	statsBoolean    = 5
+	statsDecimal    = 6
+	statsDate       = 7
+	statsBinary     = 8
+	statsTimestamp  = 9
+	statsHasNull    = 10
+	statsCollection = 12
 
 	// In the statistics of one type.
 	statsMin        = 1

@@ -82,6 +82,17 @@ func TestPredicatesSkipStripesAndRowGroups(t *testing.T) {
 	}
 }
 
+func TestDatesOfTheFirstWriterAreNotSkipped(t *testing.T) {
+	tb := declared(t, "day:date,n:int")
+	data := tb.writeRows(t, []oi.Object{oi.Int(0), oi.Int(0)})
+	later := tb.predicate("day", fileformat.Greater, "2000-01-01")
+	assert.Empty(t, tb.rows(t, data, later))
+
+	data[bytes.LastIndex(data, []byte("\x30\x09"))+1] = 0 // the postscript's writer version
+	assert.Len(t, tb.rows(t, data, later), 1)
+	assert.Empty(t, tb.rows(t, data, tb.predicate("n", fileformat.Greater, "0")))
+}
+
 func TestPredicatesIgnoreStatisticsOfAnotherType(t *testing.T) {
 	tb := declared(t, "id:tinyint,big:string")
 	data := fixture(t, "zlib.orc")

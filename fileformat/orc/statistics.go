@@ -17,7 +17,7 @@ const maxBoundLength = 1024
 type statistics struct {
 	count    int64
 	hasNull  bool
-	min, max oi.Object // NULL if there are no values, or only NaNs
+	min, max oi.Object // NULL if there are no values, or only NaNs; for arrays and maps, of their lengths
 	// sum is of integers, decimals, booleans or lengths.
 	sum        decimal.Value
 	overflowed bool
@@ -72,6 +72,11 @@ func (s *statistics) encode(t *typeinfo.Type) message {
 		m = m.withBytes(statsDouble, s.floatBounds().withFixed(statsSum, math.Float64bits(s.floatSum)))
 	case kind.IsPrimitive():
 		m = m.withBytes(statsTimestamp, s.timestampBounds())
+	case kind == typeinfo.List || kind == typeinfo.Map: // Java cannot merge files that lack these
+		if s.count > 0 {
+			typed = typed.withNumber(statsMin, s.min.Int()).withNumber(statsMax, s.max.Int())
+		}
+		m = m.withBytes(statsCollection, typed.withNumber(statsSum, sum))
 	}
 	return m.withNumber(statsHasNull, bit(s.hasNull))
 }
@@ -119,28 +124,35 @@ func (s *statistics) timestampBounds() (m message) {
 		withNumber(statsMaxNanos, int64(highNanos%nanosPerMilli)+1)
 }
 
+// stringBounds repeats an inexact bound as the minimum or maximum. Readers as old as
+// Hive 3's know only those fields, and without them take the values for NULLs.
 func (s *statistics) stringBounds() (m message) {
 	if s.count == 0 {
 		return nil
 	}
-	if low := s.min.Bytes(); len(low) <= maxBoundLength {
-		m = m.withBytes(statsMin, low)
-	} else {
-		m = m.withBytes(statsLowerBound, wholeRunes(low, maxBoundLength))
+	low, high := validPrefix(s.min.Bytes(), maxBoundLength), s.max.Bytes()
+	if len(low) < len(s.min.Bytes()) {
+		m = m.withBytes(statsLowerBound, low)
 	}
-	high := s.max.Bytes()
-	if len(high) <= maxBoundLength {
-		return m.withBytes(statsMax, high)
+	if len(high) > maxBoundLength {
+		high = successor(validPrefix(high, maxBoundLength))
+		m = m.withBytes(statsUpperBound, high)
 	}
-	return m.withBytes(statsUpperBound, successor(wholeRunes(high, maxBoundLength)))
+	return m.withBytes(statsMin, low).withBytes(statsMax, high)
 }
 
-// wholeRunes cuts a longer text to at most n bytes, between characters.
-func wholeRunes(text []byte, n int) []byte {
-	for back := 1; back < utf8.UTFMax && !utf8.RuneStart(text[n]); back++ {
-		n--
+// validPrefix returns at most n bytes, all UTF-8. Java reads any other byte as
+// U+FFFD, which would raise a minimum.
+func validPrefix(text []byte, n int) []byte {
+	end := 0
+	for end < len(text) {
+		r, size := utf8.DecodeRune(text[end:])
+		if r == utf8.RuneError && size == 1 || end+size > n {
+			break
+		}
+		end += size
 	}
-	return text[:n]
+	return text[:end]
 }
 
 // successor returns a text that sorts after all those that start with prefix.
@@ -148,9 +160,9 @@ func successor(prefix []byte) []byte {
 	for end := len(prefix); end > 0; {
 		last, size := utf8.DecodeLastRune(prefix[:end])
 		end -= size
-		if last != utf8.RuneError && utf8.ValidRune(last+1) {
+		if utf8.ValidRune(last + 1) {
 			return utf8.AppendRune(bytes.Clone(prefix[:end]), last+1)
 		}
 	}
-	return bytes.Repeat([]byte{0xff}, len(prefix)+1)
+	return bytes.Repeat([]byte{0xff}, maxBoundLength) // no UTF-8 is greater
 }

@@ -74,9 +74,22 @@ func TestWrittenBytesAreThoseThatJavaChecked(t *testing.T) {
 		keep(t, name, data)
 		digests = append(digests, fmt.Sprintf("%x  %s.orc", sha256.Sum256(data), name))
 	}
+	data := writeAwkwardBounds(t)
+	keep(t, "bounds", data)
+	digests = append(digests, fmt.Sprintf("%x  bounds.orc", sha256.Sum256(data)))
 	if *writtenFolder == "" {
 		assert.ElementsMatch(t, lines(fixture(t, "written.sha256")), digests)
 	}
+}
+
+// writeAwkwardBounds has a stripe for each pair of strings, in which Search.java must find them.
+func writeAwkwardBounds(t *testing.T) []byte {
+	long := func(unit string) string { return strings.Repeat(unit, 2000) }
+	var rows [][]oi.Object
+	for _, text := range []string{long("a"), "b", "c", long("d"), long("广"), long("广") + "x", "\x80", "é", "e", long("\xff")} {
+		rows = append(rows, []oi.Object{oi.String(text), oi.Values([]oi.Object{oi.Int(1)})})
+	}
+	return declared(t, "s:string,a:array<int>", serde.Properties{"orc.compress": "NONE", "orc.stripe.row.count": "2"}).writeRows(t, rows...)
 }
 
 func TestWritingWithoutIndexesOrRows(t *testing.T) {
@@ -104,6 +117,13 @@ func TestLongStringsHaveTrueBounds(t *testing.T) {
 	}
 	data := tb.writeRows(t, []oi.Object{oi.String(strings.Repeat("b", 2000))})
 	assert.Empty(t, tb.rows(t, data, tb.predicate("s", fileformat.In, "a", "c")))
+}
+
+func TestArraysHaveStatisticsOfTheirLengths(t *testing.T) {
+	nulls := func(n int) []oi.Object { return []oi.Object{oi.Values(make([]oi.Object, n))} }
+	data := declared(t, "a:array<int>", variants["none"]).writeRows(t, nulls(3), nulls(1), []oi.Object{oi.Null()})
+	const least1Most3Total4 = "\x62\x06\x08\x01\x10\x03\x18\x04"
+	assert.Equal(t, 3, strings.Count(string(data), least1Most3Total4), "in the row group, the stripe and the file")
 }
 
 func TestIntegersSurviveAnyPattern(t *testing.T) {

@@ -16,6 +16,8 @@ public class Check {
         if (from < rows.size()) same(name + " from row " + from, rows.subList(from, rows.size()), rows(ours, from));
       }
       same(name + " statistics", statistics, statistics(ours));
+      // This is ALTER TABLE CONCATENATE, which merges the statistics.
+      OrcFile.mergeFiles(new Path(name + ".merged"), OrcFile.writerOptions(new Configuration()), Arrays.asList(new Path(name), new Path(name)));
     }
   }
 
@@ -63,7 +65,7 @@ public class Check {
     }
     List<String> lines = new ArrayList<>();
     for (ColumnStatistics column : all) {
-      String text = column.toString().replaceAll(" bytesOnDisk: \\d+| minChildren.*", "");
+      String text = column.toString().replaceAll(" bytesOnDisk: \\d+| minChildren.*", ""); // Java counts a batch's rows as the children
       // Java gives up a sum of integers that overflows on the way, even if the total fits.
       lines.add(text.contains("max: 9223372036854775807") ? text.replaceAll(" sum: .*", "") : text);
     }
