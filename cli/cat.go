@@ -4,10 +4,13 @@ import (
 	"context"
 	"fmt"
 	"io/fs"
+	"os"
 
 	"github.com/spf13/cobra"
 
+	"github.com/miniq/miniq/fileformat"
 	"github.com/miniq/miniq/internal/cat"
+	"github.com/miniq/miniq/internal/infer"
 	"github.com/miniq/miniq/internal/storage"
 	"github.com/miniq/miniq/internal/warehouse"
 )
@@ -16,9 +19,10 @@ func (a *app) catCommand() *cobra.Command {
 	return &cobra.Command{
 		Use:   "cat FILE...",
 		Short: "Print the records of any container, or of compressed text",
-		Long: "Print the records of files, folders or globs, one on each line. A SequenceFile prints\n" +
-			"as with `hadoop fs -text`, and ORC, Parquet, Avro and Arrow as a query's rows do.",
-		Args: wrongCallUnless(cobra.MinimumNArgs(1)),
+		Long: "Print the records of files, folders, globs or - as standard input, one on each line.\n" +
+			"A SequenceFile prints as with `hadoop fs -text`, and ORC, Parquet, Avro and Arrow as a query's rows do.",
+		Example: "  miniq cat part-r-00000 | head\n  hdfs dfs -cat /events/000000_0 | miniq cat -",
+		Args:    wrongCallUnless(cobra.MinimumNArgs(1)),
 		RunE: func(command *cobra.Command, paths []string) error {
 			for _, path := range paths {
 				if err := a.cat(command.Context(), path); err != nil {
@@ -31,6 +35,9 @@ func (a *app) catCommand() *cobra.Command {
 }
 
 func (a *app) cat(ctx context.Context, path string) error {
+	if path == "-" {
+		return a.catStdin(ctx)
+	}
 	files := storage.Anywhere()
 	location, err := storage.Resolve(path)
 	if err != nil {
@@ -56,4 +63,21 @@ func (a *app) cat(ctx context.Context, path string) error {
 		}
 	}
 	return nil
+}
+
+func (a *app) catStdin(ctx context.Context) error {
+	ctx, stop := cancelOn(ctx, os.Interrupt) // so that the copy is removed
+	defer stop()
+	copier := &infer.Inferrer{Stdin: os.Stdin}
+	defer copier.Close()
+	path, err := copier.SpoolStdin(ctx)
+	if err != nil {
+		return err
+	}
+	file, err := fileformat.Local{}.Open(ctx, path)
+	if err != nil {
+		return err
+	}
+	defer file.Close()
+	return cat.Print(ctx, a.stdout, fileformat.NewFile("standard input", file, file.Size()))
 }

@@ -55,7 +55,7 @@ func (a *app) convertCommand() *cobra.Command {
 	flags.StringSliceVar(&f.partitionBy, "partition-by", nil, "make folders by these `COLUMNS`, or by none for '' (default those of IN)")
 	flags.BoolVar(&f.overwrite, "overwrite", false, "replace OUT if it is there")
 	flags.BoolVar(&f.ddl, "ddl", false, "keep the types in OUT.ddl, even if the format names its columns")
-	_ = command.RegisterFlagCompletionFunc("to", cobra.FixedCompletions(outputFormatNames(), cobra.ShellCompDirectiveNoFileComp)) // the flag exists
+	offer(command, "to", outputFormatNames()...)
 	return command
 }
 

@@ -59,6 +59,9 @@ func addFileFlags(root *cobra.Command, o *infer.Options) {
 		o.Types[strings.ToLower(strings.TrimSpace(name))], err = typeinfo.Parse(typ)
 		return err
 	})
+	offer(root, "input-format", infer.Formats...)
+	offer(root, "dates", "dmy", "mdy")
+	offer(root, "decimal", "point", "comma")
 	add("sample", "find undeclared types from this `SIZE` of text, or all (default 8MiB)", func(text string) error {
 		if text == "all" {
 			o.Sample = math.MaxInt64

@@ -12,6 +12,7 @@ import (
 
 	"github.com/miniq/miniq/internal/display"
 	"github.com/miniq/miniq/internal/infer"
+	"github.com/miniq/miniq/internal/suggest"
 	"github.com/miniq/miniq/internal/version"
 )
 
@@ -62,7 +63,7 @@ func (a *app) rootCommand() *cobra.Command {
 	own.Var(&a.output.Format, "format", "print rows as "+strings.Join(display.Formats, ", ")+" (default table on a terminal, else tsv)")
 	own.BoolVar(&a.output.Header, "header", false, "print the columns' names above tsv and csv")
 	own.BoolVar(&a.output.ExactCSV, "exact-csv", false, "in csv, put no apostrophe before text that a spreadsheet would run")
-	_ = root.RegisterFlagCompletionFunc("format", cobra.FixedCompletions(display.Formats, cobra.ShellCompDirectiveNoFileComp)) // the flag exists
+	offer(root, "format", display.Formats...)
 
 	shared := root.PersistentFlags()
 	shared.StringVar(&a.warehouse, "warehouse", "", "keep tables in this `DIR` (default $MINIQ_WAREHOUSE, else ./warehouse)")
@@ -77,6 +78,11 @@ func (a *app) rootCommand() *cobra.Command {
 
 	root.AddCommand(a.catCommand(), a.convertCommand(), a.schemaCommand(), a.importMetastoreCommand(), a.sparkTaskCommand())
 	return root
+}
+
+// offer has the shell complete a flag's values.
+func offer(command *cobra.Command, flag string, values ...string) {
+	_ = command.RegisterFlagCompletionFunc(flag, cobra.FixedCompletions(values, cobra.ShellCompDirectiveNoFileComp)) // the flag exists
 }
 
 func (f *flags) warehouseDir() string {
@@ -95,7 +101,11 @@ func wrongCallUnless(check cobra.PositionalArgs) cobra.PositionalArgs {
 
 func oneScript(command *cobra.Command, args []string) error {
 	if len(args) > 1 {
-		return errors.New("the SQL must be one argument: put it in quotes")
+		var commands []string
+		for _, known := range command.Commands() {
+			commands = append(commands, known.Name())
+		}
+		return errors.New("the SQL must be one argument: put it in quotes" + suggest.Hint(args[0], commands))
 	}
 	given := len(args)
 	for _, flag := range []string{"execute", "file"} {

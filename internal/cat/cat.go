@@ -2,14 +2,12 @@
 package cat
 
 import (
-	"bytes"
 	"context"
 	"errors"
 	"fmt"
 	"io"
 
 	"github.com/miniq/miniq/fileformat"
-	"github.com/miniq/miniq/fileformat/codec"
 	"github.com/miniq/miniq/fileformat/rcfile"
 	"github.com/miniq/miniq/fileformat/textfile"
 	"github.com/miniq/miniq/internal/display"
@@ -50,7 +48,7 @@ func printFile(w io.Writer, file fileformat.File) error {
 	}
 	name := infer.FormatOf(string(head))
 	if name == "" {
-		return printText(w, file, head)
+		return printText(w, file)
 	}
 	registered, err := fileformat.Lookup(name)
 	if err != nil {
@@ -80,10 +78,8 @@ func printFile(w io.Writer, file fileformat.File) error {
 	return err
 }
 
-func printText(w io.Writer, file fileformat.File, head []byte) error {
-	if bytes.HasPrefix(head, []byte("\x1f\x8b")) && codec.ForFile(file.Name()) == nil {
-		file = fileformat.NewFile(file.Name()+".gz", file, file.Size()) // Hadoop too knows gzip by its start
-	}
+func printText(w io.Writer, file fileformat.File) error {
+	file = fileformat.NewFile(file.Name()+infer.MissingEnding(file), file, file.Size())
 	format, err := textfile.New(nil)
 	if err != nil {
 		return err

@@ -63,7 +63,7 @@ type table struct {
 func (t *table) readAsText(r serde.Registration, p serde.Properties, names string) (err error) {
 	columns := t.rows.Type().Fields()
 	for i, column := range columns {
-		if strings.Contains(","+names+",", ","+column.Name+",") { // a name may have commas
+		if isListed(column.Name, names) {
 			columns[i].Type = AsText(column.Type)
 		}
 	}
@@ -71,6 +71,9 @@ func (t *table) readAsText(r serde.Registration, p serde.Properties, names strin
 	t.SerDe, err = r.New(p.With(serde.PropertiesOf(typeinfo.StructOf(columns...))))
 	return err
 }
+
+// isListed does not split the list, since a name may have commas.
+func isListed(name, list string) bool { return strings.Contains(","+list+",", ","+name+",") }
 
 func (t *table) Inspector() oi.Struct { return t.rows }
 

@@ -3,11 +3,15 @@ package guess
 import (
 	"bytes"
 	"fmt"
+	"slices"
 
 	"github.com/miniq/miniq/internal/csvtext"
 	oi "github.com/miniq/miniq/objectinspector"
 	"github.com/miniq/miniq/typeinfo"
 )
+
+// A double holds all numbers of the first many digits, and is printed in the second.
+const safeDigits, doubleDigits = 15, 17
 
 // AsText returns a type that has strings in place of numbers and booleans.
 func AsText(t *typeinfo.Type) *typeinfo.Type {
@@ -73,8 +77,12 @@ func (p *parser) scalar(t *typeinfo.Type) func(oi.Object) oi.Object {
 }
 
 func (p *parser) fits(t *typeinfo.Type, text []byte) bool {
+	if len(text) <= safeDigits && text[0] != '0' && !slices.ContainsFunc(text, func(c byte) bool { return c-'0' > 9 }) {
+		return true // a shortcut for the commonest
+	}
 	plain, n, ok := csvtext.NumberStyle{}.Append(p.plain[:0], text)
-	if p.plain = plain; !ok {
+	p.plain = plain
+	if !ok {
 		return csvtext.IsNotFinite(text)
 	}
 	return Fits(t, plain, n)
@@ -93,7 +101,6 @@ func Fits(t *typeinfo.Type, plain []byte, n csvtext.Number) bool {
 
 // IsLong reports whether a number has more digits than a double keeps.
 func IsLong(plain []byte, n csvtext.Number) bool {
-	const safeDigits, doubleDigits = 15, 17 // a double holds all numbers of the first, and is printed in the second
 	if n.Whole+n.Fraction <= safeDigits {
 		return false
 	}

@@ -3,13 +3,13 @@ package infer
 import (
 	"errors"
 	"fmt"
-	"io"
 	"maps"
 	"slices"
 	"strings"
 
 	"github.com/miniq/miniq/fileformat"
 	"github.com/miniq/miniq/fileformat/codec"
+	"github.com/miniq/miniq/internal/guess"
 	"github.com/miniq/miniq/internal/warehouse"
 	"github.com/miniq/miniq/serde"
 	"github.com/miniq/miniq/typeinfo"
@@ -44,7 +44,12 @@ func (s *source) container() (name string, err error) {
 }
 
 func (s *source) containerOf(path string) (string, error) {
-	start, err := s.start(path, nil)
+	file, err := s.Warehouse.Open(s.ctx, path)
+	if err != nil {
+		return "", err
+	}
+	defer file.Close()
+	start, err := startOf(file, nil)
 	if err != nil {
 		return "", err
 	}
@@ -52,14 +57,14 @@ func (s *source) containerOf(path string) (string, error) {
 		return name, nil
 	}
 	if c := codec.ForFile(path); c != nil {
-		if start, err = s.start(path, c); err != nil {
+		if start, err = startOf(file, c); err != nil {
 			return "", err
 		}
 		if name := FormatOf(start); name != "" {
 			return "", fmt.Errorf("it is %s inside %s; decompress it, since %[1]s has compression of its own", name, c.Name())
 		}
 	}
-	if ending := compressedEnding(start); ending != "" {
+	if ending := MissingEnding(file); ending != "" {
 		return "", fmt.Errorf("it is compressed, but its name does not say so; add %s to the name", ending)
 	}
 	for magic, what := range foreign {
@@ -68,22 +73,6 @@ func (s *source) containerOf(path string) (string, error) {
 		}
 	}
 	return "textfile", nil
-}
-
-// start returns a file's first bytes, decompressed if there is a codec.
-func (s *source) start(path string, c *codec.Codec) (string, error) {
-	file, err := s.Warehouse.Open(s.ctx, path)
-	if err != nil {
-		return "", err
-	}
-	defer file.Close()
-	data := io.NopCloser(io.NewSectionReader(file, 0, file.Size()))
-	if c != nil {
-		data = c.NewReader(data)
-	}
-	defer data.Close()
-	start, err := io.ReadAll(io.LimitReader(data, MagicSize))
-	return string(start), err
 }
 
 // FormatOf returns the format with the longest magic that a file starts with. A
@@ -126,13 +115,17 @@ func (s *source) described() error {
 		}
 		if columns == nil {
 			columns, shared = own, properties
-		} else if columns, err = widen(columns, own); err != nil {
+		} else if columns, err = guess.Widen(columns, own); err != nil {
 			return fmt.Errorf("%s: %w; choose the column's type with --type", path, err)
 		}
 		// A schema that not all the files have gives way to the columns.
 		maps.DeleteFunc(shared, func(key, value string) bool { return properties[key] != value })
 	}
 	s.table.Columns, s.table.SerDe, s.table.SerDeProperties = warehouse.ColumnsOf(columns), registration.SerDe, shared
+	if !s.whole {
+		guessed := slices.DeleteFunc(warehouse.Names(s.table.Columns), func(name string) bool { return s.Types[name] != nil })
+		s.table.Properties = map[string]string{guess.SchemaKey: strings.Join(guessed, ",")}
+	}
 	return nil
 }
 
@@ -158,51 +151,4 @@ func (s *source) describe(d fileformat.Describer, path string) (*typeinfo.Type, 
 		}
 	}
 	return typeinfo.StructOf(fields...), properties, nil
-}
-
-// widen returns a type that holds all the values of an earlier file's and a later one's.
-func widen(a, b *typeinfo.Type) (*typeinfo.Type, error) {
-	isFloat := func(t *typeinfo.Type) bool { return t.Kind() == typeinfo.Float || t.Kind() == typeinfo.Double }
-	switch same := a.Kind() == b.Kind(); {
-	case same && a.Kind() == typeinfo.Struct:
-		return widenStruct(a, b)
-	case a.Equal(b) || b.Kind() == typeinfo.Void:
-		return a, nil
-	case a.Kind() == typeinfo.Void:
-		return b, nil
-	case a.Kind().IsInteger() && b.Kind().IsInteger() || isFloat(a) && isFloat(b):
-		return typeinfo.Of(max(a.Kind(), b.Kind())), nil
-	case a.Kind().IsText() && b.Kind().IsText():
-		return typeinfo.Of(typeinfo.String), nil
-	case same && a.Kind() == typeinfo.Decimal:
-		scale := max(a.Scale(), b.Scale())
-		if precision := scale + max(a.Precision()-a.Scale(), b.Precision()-b.Scale()); precision <= typeinfo.MaxPrecision {
-			return typeinfo.DecimalOf(precision, scale), nil
-		}
-	case same && a.Kind() == typeinfo.List:
-		if elem, err := widen(a.Elem(), b.Elem()); err == nil {
-			return typeinfo.ListOf(elem), nil
-		}
-	case same && a.Kind() == typeinfo.Map && a.Key().Equal(b.Key()):
-		if elem, err := widen(a.Elem(), b.Elem()); err == nil {
-			return typeinfo.MapOf(a.Key(), elem), nil
-		}
-	}
-	return nil, fmt.Errorf("it is %s here, but %s in an earlier file", b, a)
-}
-
-func widenStruct(a, b *typeinfo.Type) (_ *typeinfo.Type, err error) {
-	fields := a.Fields()
-	for at, field := range b.Fields() {
-		named := func(f typeinfo.Field) bool { return strings.EqualFold(f.Name, field.Name) }
-		if at >= len(fields) || !named(fields[at]) {
-			at = slices.IndexFunc(fields, named)
-		}
-		if at < 0 {
-			fields = append(fields, field)
-		} else if fields[at].Type, err = widen(fields[at].Type, field.Type); err != nil {
-			return nil, fmt.Errorf("%s: %w", field.Name, err)
-		}
-	}
-	return typeinfo.StructOf(fields...), nil
 }

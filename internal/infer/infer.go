@@ -97,7 +97,7 @@ func (in *Inferrer) noticef(format string, args ...any) {
 // Table returns the definition of a file, folder or pattern, without a name.
 func (in *Inferrer) Table(ctx context.Context, location string) (_ *warehouse.Table, err error) {
 	if location == "-" {
-		if location, err = in.spoolStdin(ctx); err != nil {
+		if location, err = in.SpoolStdin(ctx); err != nil {
 			return nil, err
 		}
 	}

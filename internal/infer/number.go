@@ -24,7 +24,8 @@ func (n *numbers) add(plain []byte, spelling csvtext.Number) {
 	if !guess.IsLong(plain, spelling) {
 		return
 	}
-	if n.long = true; spelling.Fraction == 0 && !spelling.Exponent {
+	n.long = true
+	if spelling.Fraction == 0 && !spelling.Exponent {
 		_, err := strconv.ParseInt(string(plain), 10, 64)
 		n.big = n.big || err != nil
 	}

@@ -208,7 +208,8 @@ func (s *sampler) setColumns(rows *shape) error {
 		}
 		s.table.Columns = append(s.table.Columns, warehouse.Column{Name: key, Type: s.typeOf(key, rows.fields[key])})
 	}
-	if s.markSampled(); !s.whole {
+	s.markSampled()
+	if !s.whole {
 		s.table.SerDeProperties[ignoreExtraKey] = "false" // or a later key would be lost
 	}
 	return nil

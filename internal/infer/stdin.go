@@ -1,35 +1,18 @@
 package infer
 
 import (
-	"bufio"
 	"context"
 	"errors"
 	"fmt"
 	"io"
 	"os"
 	"path/filepath"
-	"strings"
+
+	"github.com/miniq/miniq/fileformat"
 )
 
-// compressors are the starts of compressed files, with the endings that their names need.
-var compressors = map[string]string{
-	"\x1f\x8b": ".gz", "\x28\xb5\x2f\xfd": ".zst", "\x04\x22\x4d\x18": ".lz4", "\xff\x06\x00\x00sNaPpY": ".snappy", "\x89LZO": ".lzo",
-}
-
-func compressedEnding(start string) string {
-	for magic, ending := range compressors {
-		if strings.HasPrefix(start, magic) {
-			return ending
-		}
-	}
-	if len(start) > 4 && start[:3] == "BZh" && strings.HasPrefix(start[4:], "1AY&SY") {
-		return ".bz2"
-	}
-	return ""
-}
-
-// spoolStdin copies standard input to a file, which can be read twice and from its end.
-func (in *Inferrer) spoolStdin(ctx context.Context) (string, error) {
+// SpoolStdin copies standard input to a file, which can be read twice and from its end, and returns its path.
+func (in *Inferrer) SpoolStdin(ctx context.Context) (string, error) {
 	if in.spool != "" {
 		return in.spool, nil
 	}
@@ -46,15 +29,16 @@ func (in *Inferrer) spoolStdin(ctx context.Context) (string, error) {
 	defer context.AfterFunc(ctx, func() { feed.CloseWithError(context.Cause(ctx)) })()
 	in.Stdin = nil
 
-	data := bufio.NewReader(piped)
-	start, _ := data.Peek(MagicSize) // the copy meets the same error
-	file, err := os.CreateTemp(in.TempDir, "miniq-stdin-*"+compressedEnding(string(start)))
+	file, err := os.CreateTemp(in.TempDir, "miniq-stdin-*")
 	if err != nil {
 		return "", err
 	}
-	_, err = data.WriteTo(file)
-	path, pathErr := filepath.Abs(file.Name())
-	if err = errors.Join(err, pathErr, file.Close()); err != nil {
+	size, err := io.Copy(file, piped)
+	path, pathErr := filepath.Abs(file.Name() + MissingEnding(fileformat.NewFile(file.Name(), file, size)))
+	if err = errors.Join(err, pathErr, file.Close()); err == nil {
+		err = os.Rename(file.Name(), path)
+	}
+	if err != nil {
 		return "", errors.Join(fmt.Errorf("copying standard input: %w", err), os.Remove(file.Name()))
 	}
 	in.spool = path

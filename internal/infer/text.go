@@ -88,7 +88,12 @@ func (s *source) chooseEncoding() error {
 	if s.table.Format == "sequencefile" {
 		return nil
 	}
-	start, err := s.start(s.paths[0], codec.ForFile(s.paths[0]))
+	file, err := s.Warehouse.Open(s.ctx, s.paths[0])
+	if err != nil {
+		return err
+	}
+	defer file.Close()
+	start, err := startOf(file, codec.ForFile(s.paths[0]))
 	s.table.SerDeProperties[skipBlankKey] = "true"
 	if strings.HasPrefix(start, "\xff\xfe") || strings.HasPrefix(start, "\xfe\xff") {
 		s.table.SerDeProperties[encodingKey] = "UTF-16"

@@ -8,22 +8,16 @@ import (
 	"github.com/miniq/miniq/internal/infer"
 )
 
-// Schema returns the statements that declare a file, folder or pattern as it is inferred.
+// Schema returns the statements that declare a file, folder or pattern as a query reads it.
 func (s *Session) Schema(ctx context.Context, path string) (_ string, err error) {
 	defer recoverInto(&err)
-	location := path
-	if path != "-" {
-		if location, err = s.warehouse.Existing(ctx, path); err != nil {
-			return "", err
-		}
-	}
-	t, err := s.inferrer.Table(ctx, location)
+	t, err := s.warehouse.AtPath(ctx, path, path)
 	if err != nil {
 		return "", err
 	}
-	t.Name, t.External = infer.TableName(location), true
+	t.Name = infer.TableName(t.Location)
 	if path == "-" {
-		t.Location = ""
+		t.Name, t.Location = infer.TableName(path), ""
 	}
 	script := ddl.CreateStatement(t) + ";\n"
 	if len(t.PartitionColumns) > 0 {

@@ -49,7 +49,7 @@ func (w *Warehouse) Encoding(ctx context.Context, t *Table, layout *Layout) (fil
 	if err != nil {
 		return nil, nil, err
 	}
-	format, err := fileformat.Open(layout.Format, properties)
+	format, err := guess.OpenFormat(layout.Format, properties)
 	if err != nil {
 		return nil, nil, err
 	}

@@ -46,6 +46,8 @@ func (w *Warehouse) Definition(ctx context.Context, database, name, current stri
 		if nearby, err = w.nearby(ctx); err != nil {
 			return nil, err
 		}
+	} else if files, _ := w.nearby(ctx); slices.Contains(files[database], database+"."+name) { // only for a hint
+		return nil, fmt.Errorf("table \"%s.%s\" %w; for the file, write '%[1]s.%[2]s' in quotes", database, name, ErrNotFound)
 	}
 	switch found := nearby[name]; len(found) {
 	case 0:

@@ -31,6 +31,8 @@ func (w *Warehouse) AtPath(ctx context.Context, name, written string) (*Table, e
 	text, err := storage.ReadFile(ctx, w.files, declaration, maxDeclarationSize)
 	if err != nil {
 		return nil, err
+	} else if len(text) == 0 { // as in `miniq schema t.csv > t.ddl`
+		return w.infer(ctx, name, location)
 	}
 	t, err := w.options.Declare(ctx, w, declaration, string(text))
 	if err != nil {
