@@ -157,6 +157,40 @@ func TestResolvesAsTheSpecificationSays(t *testing.T) {
 	}
 }
 
+func TestAUnionsRecordsAreToldApart(t *testing.T) {
+	event := func(name, field string) string {
+		return `{"type":"record",` + name + `,"fields":[{"name":"` + field + `","type":"int"}]}`
+	}
+	union := func(first, second string) string { return `{"name":"u","type":[` + first + `,` + second + `]}` }
+	v1, v2 := event(`"name":"v1.Event"`, "a"), event(`"name":"v2.Event"`, "a")
+	data := container(1, longs(1, 7), "avro.schema", record(union(v1, v2)))
+	for _, fields := range []string{
+		union(v1, v2),
+		union(v1, event(`"name":"v2.Renamed","aliases":["Event"]`, "a")),
+		union(event(`"name":"Other"`, "a"), event(`"name":"v3.Event"`, "a")),
+		union(event(`"name":"Other"`, "b"), event(`"name":"Another"`, "a")),
+	} {
+		assert.Equal(t, []string{`{1:{"a":7}}`}, lines(t, withFields(t, fields), data), fields)
+	}
+}
+
+func TestTheWrittenSchemaIsValid(t *testing.T) {
+	data := container(1, longs(7), "avro.schema", record(`{"name":"1 a","type":"int"}`))
+	written := func(table *formattest.Table) string {
+		ours, err := table.Copy(table, data)
+		require.NoError(t, err)
+		assert.Equal(t, lines(t, table, data), lines(t, table, ours))
+		schema, _ := records(t, table, ours)
+		return schema
+	}
+	plain := record(`{"name":"a","type":"int","doc":"\"// /*","default":1}`)
+	assert.Equal(t, plain, written(open(t, serde.Properties{"avro.schema.literal": "/* licence */ // more\n" + plain + ";"})))
+
+	odd := open(t, serde.Properties{"columns": "1 a,_1_a,名", "columns.types": "int,int,int"})
+	assert.Equal(t, []string{"7\tNULL\tNULL"}, lines(t, odd, data))
+	assert.Regexp(t, `"name":"_1_a_1","aliases":\["1 a"\].*"name":"_1_a",.*"name":"名",`, written(odd))
+}
+
 func TestSchemasThatDoNotResolve(t *testing.T) {
 	for fields, want := range map[string]string{
 		`{"name":"age","type":"int"}`:                                               "column age: the file lacks it, and the table's schema gives it no default",

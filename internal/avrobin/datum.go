@@ -62,6 +62,7 @@ func stepOf(field *Schema) step {
 
 // NewSource parses a schema.
 func NewSource(text string, clock writerclock.Clock) (*Source, error) {
+	text = strictJSON(text)
 	schema, err := Parse(text)
 	if err != nil {
 		return nil, err

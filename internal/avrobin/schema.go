@@ -6,6 +6,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"regexp"
 	"strconv"
 	"strings"
 	"time"
@@ -45,8 +46,11 @@ const (
 // A Schema is a node of a parsed schema. A recursive one has cycles.
 type Schema struct {
 	Kind    Kind
-	Name    string // of a record, enum or fixed, without its namespace
 	Logical string
+
+	// These are of a record, enum or fixed. The last two have a namespace and a dot before each name.
+	Name, FullName string
+	Aliases        []string
 
 	Size                        int // of a fixed
 	Precision, Scale, MaxLength int
@@ -81,6 +85,22 @@ func Parse(text string) (*Schema, error) {
 	return names{}.parse(tree, "", 0)
 }
 
+var stringOrComment = regexp.MustCompile(`(?s)("(?:[^"\\]|\\.)*")|//[^\n]*|/\*.*?\*/`)
+
+// strictJSON drops the comments, and the text after the schema, that Java's parser
+// allows and others do not. What is still not JSON is left for [Parse] to explain.
+func strictJSON(text string) string {
+	if json.Valid([]byte(text)) {
+		return text
+	}
+	text = stringOrComment.ReplaceAllString(text, "$1")
+	var first json.RawMessage
+	if json.NewDecoder(strings.NewReader(text)).Decode(&first) != nil {
+		return text
+	}
+	return string(first)
+}
+
 // names has the named types that a schema has defined so far.
 type names map[string]*Schema
 
@@ -107,7 +127,7 @@ func (n names) lookup(name, namespace string) (*Schema, error) {
 			return &Schema{Kind: kind, empty: kind == Null}, nil
 		}
 	}
-	for _, full := range []string{namespace + "." + name, name, "." + name} {
+	for _, full := range []string{qualified(name, namespace), "." + name} {
 		if s, ok := n[full]; ok {
 			return s, nil
 		}
@@ -170,8 +190,19 @@ func (n names) define(s *Schema, object map[string]any, namespace string) string
 	} else if own, ok := object["namespace"].(string); ok {
 		namespace = own
 	}
-	n[namespace+"."+s.Name] = s
+	s.FullName = qualified(s.Name, namespace)
+	for _, alias := range textsOf(object["aliases"]) {
+		s.Aliases = append(s.Aliases, qualified(alias, namespace))
+	}
+	n[s.FullName] = s
 	return namespace
+}
+
+func qualified(name, namespace string) string {
+	if strings.Contains(name, ".") {
+		return name
+	}
+	return namespace + "." + name
 }
 
 func (n names) parseFields(s *Schema, tree any, namespace string, depth int) error {

@@ -4,6 +4,8 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"regexp"
+	"strconv"
 	"strings"
 
 	"github.com/miniq/miniq/typeinfo"
@@ -155,6 +157,7 @@ func doc(text string) string {
 
 func (d *deriver) record(head string, t *typeinfo.Type, comment func(int) string) {
 	d.WriteString(`{"type":"record",` + head + `,"fields":[`)
+	names := fieldNames(t)
 	for i, field := range t.Fields() {
 		if d.err != nil {
 			return
@@ -162,13 +165,37 @@ func (d *deriver) record(head string, t *typeinfo.Type, comment func(int) string
 		if i > 0 {
 			d.WriteByte(',')
 		}
-		d.WriteString(`{"name":` + quote(field.Name) + `,"type":`)
+		d.WriteString(`{"name":` + quote(names[i]))
+		if names[i] != field.Name {
+			d.WriteString(`,"aliases":[` + quote(field.Name) + `]`)
+		}
+		d.WriteString(`,"type":`)
 		if d.optional(field.Type); d.err != nil {
 			d.err = fmt.Errorf("%s: %w", field.Name, d.err)
 		}
 		d.WriteString(doc(comment(i)) + `,"default":null}`)
 	}
 	d.WriteString("]}")
+}
+
+// notInName is what Java refuses in a field's name. It takes the letters of any script.
+var notInName = regexp.MustCompile(`^(\p{Nd})|[^\pL\p{Nd}_]`)
+
+// fieldNames returns names that Avro allows, each unlike the others.
+func fieldNames(t *typeinfo.Type) []string {
+	names, taken := make([]string, t.NumField()), map[string]bool{}
+	for _, field := range t.Fields() {
+		taken[field.Name] = true
+	}
+	for i, field := range t.Fields() {
+		base := notInName.ReplaceAllString(field.Name, "_$1")
+		names[i] = base
+		for n := i + 1; base != field.Name && taken[names[i]]; n++ {
+			names[i] = base + "_" + strconv.Itoa(n)
+		}
+		taken[names[i]] = true
+	}
+	return names
 }
 
 func (d *deriver) optional(t *typeinfo.Type) {

@@ -74,16 +74,28 @@ func (r resolver) branches(file, table *avrobin.Schema, t *typeinfo.Type) decode
 
 // bestMatch returns which alternative takes a file's values, or -1.
 func bestMatch(file *avrobin.Schema, choices []alternative) int {
-	for _, matches := range []func(alternative) bool{
-		func(a alternative) bool { return a.schema.Kind == file.Kind && a.schema.Name == file.Name },
-		func(a alternative) bool { return a.schema.Kind == file.Kind },
-		func(a alternative) bool { return promotes(file.Kind, a.schema.Kind) },
+	for _, matches := range []func(*avrobin.Schema) bool{
+		func(s *avrobin.Schema) bool { return s.FullName == file.FullName },
+		func(s *avrobin.Schema) bool { return slices.Contains(s.Aliases, file.FullName) },
+		func(s *avrobin.Schema) bool { return s.Name == file.Name },
+		func(s *avrobin.Schema) bool { return fills(file, s) },
+		func(*avrobin.Schema) bool { return true },
 	} {
-		if tag := slices.IndexFunc(choices, matches); tag >= 0 {
+		if tag := slices.IndexFunc(choices, func(a alternative) bool { return a.schema.Kind == file.Kind && matches(a.schema) }); tag >= 0 {
 			return tag
 		}
 	}
-	return -1
+	return slices.IndexFunc(choices, func(a alternative) bool { return promotes(file.Kind, a.schema.Kind) })
+}
+
+// fills reports whether a file has each of a record's fields that has no default.
+func fills(file, record *avrobin.Schema) bool {
+	for i, match := range matchFields(file, record) {
+		if match < 0 && !record.Fields[i].HasDefault {
+			return false
+		}
+	}
+	return true
 }
 
 func promotes(from, to avrobin.Kind) bool {
@@ -249,6 +261,14 @@ func matchFields(file, table *avrobin.Schema) []int {
 		if match, ok := unclaimed[name]; ok && matches[i] < 0 {
 			matches[i] = match
 			delete(unclaimed, name)
+		}
+	}
+	// An alias renames the file's field, so that a new field may reuse the old name.
+	for i, field := range table.Fields {
+		if _, hasName := unclaimed[field.Name]; !hasName {
+			for _, alias := range field.Aliases {
+				claim(i, alias)
+			}
 		}
 	}
 	for i, field := range table.Fields {
