@@ -32,7 +32,7 @@ type convertFlags struct {
 
 const convertExamples = `  miniq convert sales.csv sales.parquet
   miniq convert /warehouse/events events.orc --compression zstd     # keeps the partitions
-  miniq convert 'logs/*.jsonl.gz' logs --to parquet --partition-by day`
+  miniq convert 'logs/*.jsonl.gz' days --to parquet --partition-by day`
 
 func (a *app) convertCommand() *cobra.Command {
 	var f convertFlags

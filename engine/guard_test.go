@@ -58,7 +58,6 @@ var scriptsWithPaths = []string{
 	"insert overwrite local directory 'DIR/new' select 1",
 	"source DIR/script.sql",
 	"create table t stored as avro tblproperties ('avro.schema.url'='DIR/r.avsc')",
-	"set avro.schema.url=DIR/r.avsc; create table t stored as avro",
 	"create table t row format serde 'thrift' with serdeproperties ('thrift.idl.file'='DIR/r.thrift') stored as sequencefile",
 	`create table t row format serde 'thrift' with serdeproperties ('thrift.idl'='include "DIR/sub/q.thrift" struct R { 1: q.Q q }') stored as sequencefile`,
 }

@@ -22,6 +22,7 @@ type Registration struct {
 	Magic []string
 	// New sets the format up from the properties that the table's SerDe gets too:
 	// the session's settings, under the table's properties, under the partition's.
+	// Those that say what a table's bytes mean, such as delimiters, are never the session's.
 	New func(serde.Properties) (Format, error)
 }
 

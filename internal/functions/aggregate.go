@@ -62,7 +62,7 @@ func (c *call) measure(i int) udf.Arg {
 }
 
 func init() {
-	// The planner takes each call that has a GROUP BY to look at.
+	// The planner answers a call that is in the right place, so only the others come here.
 	define("grouping", "grouping(key, ...)", "A bit for each of these keys of GROUP BY, set if the row's grouping set leaves it out.", func(c *call) oi.Accessor {
 		return c.refuse("it can be used only where an aggregate can")
 	})

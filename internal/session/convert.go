@@ -57,6 +57,8 @@ func (s *Session) defineOutput(ctx context.Context, from *warehouse.Table, c Con
 		c.PartitionBy = warehouse.Names(from.PartitionColumns)
 	}
 	to := &warehouse.Table{Name: c.To, External: true, Layout: c.Layout}
+	_, given := s.warehouse.SplitSettings() // a command line has no other way to give them
+	to.SerDeProperties = given.With(to.SerDeProperties)
 	to.Columns = slices.Concat(from.Columns, from.PartitionColumns)
 	for _, name := range c.PartitionBy {
 		i := warehouse.Index(to.Columns, strings.ToLower(name))

@@ -70,7 +70,8 @@ func (w *Warehouse) properties(ctx context.Context, t *Table, layout *Layout) (s
 	if t.Comment != "" {
 		own["comment"] = t.Comment
 	}
-	p := w.Settings().With(own, t.SerDeProperties, layout.SerDeProperties, t.Properties, columnProperties(layout.Columns))
+	settings, _ := w.SplitSettings()
+	p := settings.With(own, t.SerDeProperties, layout.SerDeProperties, t.Properties, columnProperties(layout.Columns))
 	for fileKey, textKey := range SchemaFiles {
 		folder := "."
 		if file := strings.TrimSpace(p[fileKey]); isSet(file) && !isSet(p[textKey]) {

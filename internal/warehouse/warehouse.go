@@ -140,14 +140,6 @@ func (w *Warehouse) Noticef(format string, args ...any) {
 	}
 }
 
-// Settings returns the session's settings, which must not be changed.
-func (w *Warehouse) Settings() serde.Properties {
-	if w.options.Settings == nil {
-		return nil
-	}
-	return w.options.Settings()
-}
-
 // Resolve turns a path or URL in a statement into a location.
 func (w *Warehouse) Resolve(written string) (string, error) {
 	location, err := storage.Resolve(written)

@@ -118,3 +118,11 @@ select * from star_named
 alter table star_a replace columns (y string, z string, w string)
 select * from star_plain
 select k from star_b where grouping(k) = 0 group by k with rollup
+create table unset_by_set as select 'a,b' x, 'N' y
+set field.delim=,
+set serialization.null.format=N
+set skip.header.line.count=1
+select * from unset_by_set
+create table made_under_set as select 1 a, 'N' b
+set field.delim=|
+select * from made_under_set
