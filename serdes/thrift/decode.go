@@ -3,6 +3,7 @@ package thrift
 import (
 	"errors"
 	"fmt"
+	"strconv"
 
 	oi "github.com/miniq/miniq/objectinspector"
 	"github.com/miniq/miniq/serde"
@@ -88,6 +89,12 @@ func (d *deserializer) value(s *schema, wire wireType) oi.Object {
 			d.options.ReportMalformed(d.column, text)
 		}
 		return value
+	case wireUUID:
+		id := d.in.take(uuidSize)
+		if s.typ.Kind() != typeinfo.Binary {
+			id = appendUUID(d.arena.Bytes(uuidTextSize)[:0], id)
+		}
+		return s.parse(id)
 	case wireStruct:
 		if s.typ.Kind() == typeinfo.Union {
 			return union(d.fields(s))
@@ -96,7 +103,22 @@ func (d *deserializer) value(s *schema, wire wireType) oi.Object {
 	case wireList, wireSet, wireMap:
 		return d.collection(s, wire)
 	}
+	if s.enum != nil {
+		return d.symbol(s)
+	}
 	return oi.Int(d.in.integer(wire))
+}
+
+// symbol reads an enum's name. As in Thrift, a number that has none is NULL.
+func (d *deserializer) symbol(s *schema) oi.Object {
+	n := d.in.integer(wireI32)
+	if name, ok := s.enum.names[n]; ok {
+		return s.parse(name)
+	}
+	if d.in.err == nil {
+		d.options.ReportMalformed(d.column, strconv.AppendInt(nil, n, 10))
+	}
+	return oi.Null()
 }
 
 func union(alternatives []oi.Object) oi.Object {
@@ -135,7 +157,7 @@ func (in *input) skip(wire wireType, levels int) {
 	case wireDouble:
 		in.take(8)
 	case wireUUID:
-		in.take(16)
+		in.take(uuidSize)
 	case wireString:
 		in.bytes()
 	case wireStruct:

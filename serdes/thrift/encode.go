@@ -12,8 +12,9 @@ import (
 type encoder func(*output, oi.Object) error
 
 var (
-	errNullInside = errors.New("a Thrift list, map or union cannot hold NULL; replace it or filter it out")
-	errRequired   = errors.New("it is NULL, but the IDL says that it is required")
+	errNullInside   = errors.New("a Thrift list, map or union cannot hold NULL; replace it or filter it out")
+	errRequired     = errors.New("it is NULL, but the IDL says that it is required")
+	errSecondMember = errors.New("the IDL's union can hold only one field, and an earlier one is not NULL either")
 )
 
 func newEncoder(s *schema, in oi.Inspector) encoder {
@@ -40,6 +41,11 @@ func newEncoder(s *schema, in oi.Inspector) encoder {
 		}
 	case wireString:
 		return stringEncoder(s.typ)
+	case wireUUID:
+		return uuidEncoder(s.typ)
+	}
+	if s.enum != nil {
+		return enumEncoder(s.enum)
 	}
 	return integerEncoder(s.wire)
 }
@@ -117,12 +123,17 @@ func structEncoder(s *schema, in oi.Struct) encoder {
 	}
 	return func(out *output, o oi.Object) (err error) {
 		var previous int16
+		start := len(out.data)
 		for i := range s.fields {
 			f := &s.fields[i]
-			if value := accessors[i].Get(o); !value.IsNull() {
-				err, previous = f.write(out, encoders[i], value, previous), f.id
-			} else if f.required {
+			switch value := accessors[i].Get(o); {
+			case value.IsNull() && f.required:
 				err = errRequired
+			case value.IsNull():
+			case s.isUnion && len(out.data) > start:
+				err = errSecondMember
+			default:
+				err, previous = f.write(out, encoders[i], value, previous), f.id
 			}
 			if err != nil {
 				return fmt.Errorf("%s: %w", f.name, err)

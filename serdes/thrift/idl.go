@@ -19,9 +19,10 @@ type document struct {
 	includes    []string
 }
 
-// A definition is a struct, union or exception, or else an alias: a typedef, or an enum as i32.
+// A definition is a struct, union or exception, or else an alias or an enum.
 type definition struct {
 	alias   *typeName
+	enum    *enum
 	fields  []fieldDefinition
 	isUnion bool
 }
@@ -140,7 +141,7 @@ func (p *idlParser) statement(doc *document) {
 	switch keyword := p.token; {
 	case p.accept("include"):
 		doc.includes = append(doc.includes, strings.Trim(p.next(), `"'`))
-	case p.accept("cpp_include"):
+	case p.accept("cpp_include"), p.accept("php_namespace"), p.accept("xsd_namespace"):
 		p.next()
 	case p.accept("namespace"):
 		p.next()
@@ -159,10 +160,14 @@ func (p *idlParser) statement(doc *document) {
 		alias := p.typeName(0)
 		doc.definitions[p.name()] = &definition{alias: alias}
 	case p.accept("enum"):
-		doc.definitions[p.name()] = &definition{alias: &typeName{name: "i32"}}
+		name := p.name()
+		doc.definitions[name] = &definition{enum: p.enum()}
+	case p.accept("senum"):
+		doc.definitions[p.name()] = &definition{alias: &typeName{name: "string"}}
 		p.skipGroup()
 	case p.accept("struct"), p.accept("union"), p.accept("exception"):
 		name := p.name()
+		p.accept("xsd_all")
 		doc.definitions[name] = &definition{fields: p.fields(), isUnion: keyword == "union"}
 		doc.structs = append(doc.structs, name)
 	default:
@@ -170,31 +175,73 @@ func (p *idlParser) statement(doc *document) {
 	}
 }
 
-// fields numbers those without an id -1, -2 and so on, as Thrift's compiler does.
+// integer reads a number of so many bits, in decimal or hexadecimal.
+func (p *idlParser) integer(bits int) int64 {
+	base := 10
+	if strings.Contains(p.token, "0x") {
+		base = 0
+	}
+	n, err := strconv.ParseInt(p.token, base, bits)
+	if err != nil {
+		p.expected(fmt.Sprintf("an integer of %d bits", bits))
+	}
+	p.next()
+	return n
+}
+
+func (p *idlParser) enum() *enum {
+	e := &enum{names: map[int64][]byte{}, numbers: map[string]int64{}}
+	p.expect("{")
+	for n := int64(0); p.token != "}" && p.token != ""; n++ {
+		name := p.name()
+		if p.accept("=") {
+			n = p.integer(32)
+		}
+		if e.numbers[name] = n; e.names[n] == nil {
+			e.names[n] = []byte(name)
+		}
+		p.finishItem()
+	}
+	p.expect("}")
+	return e
+}
+
+// fields counts down from -1 for those without an id, as Thrift's compiler does.
+// A negative id is kept, and the count goes on from it, as with -allow-neg-keys.
 func (p *idlParser) fields() (fields []fieldDefinition) {
 	p.expect("{")
 	for implicit := int16(0); p.token != "}" && p.token != ""; p.finishItem() {
 		var f fieldDefinition
-		if id, err := strconv.ParseInt(p.token, 10, 16); err == nil {
-			p.next()
+		if strings.ContainsAny(p.token[:1], "+-0123456789") {
+			f.id = int16(p.integer(16))
 			p.expect(":")
-			f.id = int16(id)
 		}
 		if f.id <= 0 {
-			implicit--
-			f.id = cmp.Or(f.id, implicit)
+			f.id = cmp.Or(f.id, implicit-1)
+			implicit = f.id
 		}
 		if f.required = p.accept("required"); !f.required {
 			p.accept("optional")
 		}
 		f.typ = p.typeName(0)
+		p.accept("&")
 		if f.name = p.name(); p.accept("=") {
+			p.skipGroup()
+		}
+		p.accept("xsd_optional")
+		if p.accept("xsd_nillable"); p.accept("xsd_attrs") {
 			p.skipGroup()
 		}
 		fields = append(fields, f)
 	}
 	p.expect("}")
 	return fields
+}
+
+func (p *idlParser) skipCppType() {
+	if p.accept("cpp_type") {
+		p.next()
+	}
 }
 
 var containerArguments = map[string]int{"list": 1, "set": 1, "map": 2}
@@ -206,11 +253,13 @@ func (p *idlParser) typeName(depth int) *typeName {
 	t := &typeName{line: p.line}
 	t.name = p.name()
 	if count := containerArguments[t.name]; count > 0 {
+		p.skipCppType()
 		for _, before := range []string{"<", ","}[:count] {
 			p.expect(before)
 			t.arguments = append(t.arguments, p.typeName(depth+1))
 		}
 		p.expect(">")
+		p.skipCppType()
 	}
 	p.skipAnnotations()
 	return t

@@ -23,6 +23,7 @@ var errTooDeep = fmt.Errorf("types nest more than %d deep, or a type contains it
 var baseTypes = map[string]typeinfo.Kind{
 	"bool": typeinfo.Boolean, "byte": typeinfo.TinyInt, "i8": typeinfo.TinyInt, "i16": typeinfo.SmallInt,
 	"i32": typeinfo.Int, "i64": typeinfo.BigInt, "double": typeinfo.Double, "string": typeinfo.String, "binary": typeinfo.Binary,
+	"slist": typeinfo.String,
 }
 
 // loadIDL returns the schema of the struct that the properties name, or nil if they have no IDL.
@@ -48,10 +49,10 @@ func loadIDL(p serde.Properties) (s *schema, err error) {
 		name = doc.structs[0]
 	}
 	row := doc.definitions[name]
-	if row == nil || row.alias != nil {
+	if row == nil || row.alias != nil || row.enum != nil {
 		return nil, p.Invalid(classKey, fmt.Errorf("must name one of the IDL's structs (%.200s)%s", strings.Join(doc.structs, ", "), suggest.Hint(name, doc.structs)))
 	}
-	if s, err = r.structure(doc, row.fields, false, 1); err != nil {
+	if s, err = r.structure(doc, row, false, 1); err != nil {
 		return nil, p.Invalid(key, err)
 	}
 	return s, nil
@@ -108,6 +109,9 @@ func (r *resolver) resolve(doc *document, t *typeName, depth int) (*schema, erro
 	if kind, ok := baseTypes[t.name]; ok {
 		return primitiveSchema(typeinfo.Of(kind)), nil
 	}
+	if t.name == "uuid" && doc.definitions[t.name] == nil { // older IDL may define its own
+		return spelledSchema(wireUUID, nil), nil
+	}
 	if len(t.arguments) > 0 {
 		return r.container(doc, t, depth)
 	}
@@ -117,8 +121,10 @@ func (r *resolver) resolve(doc *document, t *typeName, depth int) (*schema, erro
 		return nil, err
 	case found.alias != nil:
 		return r.resolve(home, found.alias, depth+1)
+	case found.enum != nil:
+		return spelledSchema(wireI32, found.enum), nil
 	}
-	return r.structure(home, found.fields, found.isUnion && len(found.fields) > 0, depth+1)
+	return r.structure(home, found, found.isUnion && len(found.fields) > 0, depth+1)
 }
 
 func (r *resolver) find(doc *document, t *typeName) (home *document, found *definition, err error) {
@@ -162,23 +168,28 @@ func (r *resolver) container(doc *document, t *typeName, depth int) (*schema, er
 	return s, nil
 }
 
-func (r *resolver) structure(doc *document, definitions []fieldDefinition, asUnion bool, depth int) (*schema, error) {
+func (r *resolver) structure(doc *document, found *definition, asUnion bool, depth int) (*schema, error) {
 	var (
 		fields       []field
 		members      []typeinfo.Field
 		alternatives []*typeinfo.Type
 	)
-	for _, d := range definitions {
+	for _, d := range found.fields {
 		s, err := r.resolve(doc, d.typ, depth)
 		if err != nil {
 			return nil, err
 		}
-		fields = append(fields, field{schema: s, name: d.name, id: d.id, required: d.required})
+		fields = append(fields, field{schema: s, name: d.name, id: d.id, required: d.required && !found.isUnion})
 		members = append(members, typeinfo.Field{Name: strings.ToLower(d.name), Type: s.typ})
 		alternatives = append(alternatives, s.typ)
 	}
+	t := typeinfo.StructOf(members...)
 	if asUnion {
-		return structSchema(typeinfo.UnionOf(alternatives...), fields)
+		t = typeinfo.UnionOf(alternatives...)
 	}
-	return structSchema(typeinfo.StructOf(members...), fields)
+	s, err := structSchema(t, fields)
+	if err == nil {
+		s.isUnion = found.isUnion
+	}
+	return s, err
 }

@@ -23,6 +23,11 @@ type schema struct {
 	// fields are a struct's, or a union's alternatives.
 	fields  []field
 	indexOf map[int16]int
+
+	// Only IDL gives these.
+	enum    *enum
+	isUnion bool   // though its type may be a struct
+	lacks   string // a required field that the table leaves out
 }
 
 type field struct {
@@ -87,6 +92,9 @@ func (s *schema) find(id int16, likely int) (int, bool) {
 // accepts reports whether values that arrive with a type can be read without loss.
 func (s *schema) accepts(wire wireType) bool {
 	own := wireOf(s.typ.Kind())
+	if wire == wireUUID || wire == wireI32 && s.enum != nil {
+		return oi.ClassOf(s.typ) == oi.BytesClass
+	}
 	return wire == own || wire == wireSet && own == wireList || wire.isInteger() && own.isInteger() && wire < own
 }
 
@@ -143,6 +151,9 @@ func bind(t *typeinfo.Type, described *schema) (*schema, error) {
 		s = primitiveSchema(t)
 	}
 	if described != nil {
+		if t.Kind().IsText() {
+			s.enum = described.enum
+		}
 		if !s.accepts(described.wire) {
 			return nil, fmt.Errorf("it is declared %s, but is a Thrift %s", t, described.wire)
 		}
@@ -182,7 +193,35 @@ func bindFields(t *typeinfo.Type, described *schema) (*schema, error) {
 		f.name = name
 		fields[i] = f
 	}
-	return structSchema(t, fields)
+	s, err := structSchema(t, fields)
+	if err != nil || described == nil {
+		return s, err
+	}
+	s.isUnion = described.isUnion
+	for _, f := range described.fields {
+		if _, declared := s.indexOf[f.id]; f.required && !declared {
+			s.lacks = f.name
+		}
+	}
+	return s, nil
+}
+
+// checkWritable refuses a schema whose records Thrift's generated code would refuse.
+func (s *schema) checkWritable() error {
+	if s.lacks != "" {
+		return fmt.Errorf("the IDL says that %s is required, but the table lacks it", s.lacks)
+	}
+	for _, elem := range s.elems {
+		if err := elem.checkWritable(); err != nil {
+			return err
+		}
+	}
+	for _, f := range s.fields {
+		if err := f.checkWritable(); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 // matchField finds a struct's field by name, and a union's alternative by position.

@@ -12,6 +12,7 @@
 //	float, double          double
 //	string kinds, binary   string or binary
 //	other primitives       string, spelled as in a text table
+//	string kinds           also uuid, or by name an enum that the IDL has
 //	array                  list or set
 //	map, struct            map, struct
 //	uniontype              union: a struct with one field
@@ -120,6 +121,9 @@ func (t *table) NewDeserializer(options serde.ReadOptions) (serde.Deserializer, 
 
 func (t *table) NewSerializer(rows oi.Struct, _ serde.WriteOptions) (serde.Serializer, error) {
 	if err := serde.CheckRow(t, rows); err != nil {
+		return nil, err
+	}
+	if err := t.root.checkWritable(); err != nil {
 		return nil, err
 	}
 	return &serializer{encodeRow: newEncoder(t.root, rows), out: output{compact: t.compact}}, nil

@@ -64,10 +64,10 @@ func show(t *testing.T, s serde.SerDe, data []byte) string {
 func TestBothWaysWithThriftsOwnBytes(t *testing.T) {
 	for protocol := range protocols {
 		s, data := open(t, protocol, event), fixture(t, "event."+protocol)
-		assert.Equal(t, "struct<at:bigint,ontime:boolean,late:boolean,tiny:tinyint,small:smallint,ratio:double,name:string,blob:binary,level:int,"+
+		assert.Equal(t, "struct<at:bigint,ontime:boolean,late:boolean,tiny:tinyint,small:smallint,ratio:double,name:string,blob:binary,level:string,"+
 			"flags:array<boolean>,many:array<int>,points:map<string,struct<x:int,y:int>>,nothing:map<int,int>,choice:uniontype<int,string>,absent:string,unnumbered:string>",
 			s.Inspector().Type().String())
-		assert.Equal(t, "-9223372036854775808\ttrue\tfalse\t-128\t-300\t-0.125\t广东\traw\t2\t[true,false]\t[-7,-6,-5,-4,-3,-2,-1,0,1,2,3,4,5,6,7]\t"+
+		assert.Equal(t, "-9223372036854775808\ttrue\tfalse\t-128\t-300\t-0.125\t广东\traw\tHIGH\t[true,false]\t[-7,-6,-5,-4,-3,-2,-1,0,1,2,3,4,5,6,7]\t"+
 			`{"home":{"x":null,"y":2147483647}}`+"\t{}\t{1:\"w\"}\tNULL\t", show(t, s, data))
 
 		row, err := decode(t, s, data, serde.ReadOptions{})
@@ -107,6 +107,69 @@ func TestChoosingFields(t *testing.T) {
 	}
 }
 
+func idl(text string) serde.Properties {
+	return serde.Properties{"thrift.idl": text, "serialization.class": "A"}
+}
+
+// rewrites requires that a record reads as some text, and is written as it was.
+func rewrites(t *testing.T, s serde.Encoder, data, want string) {
+	assert.Equal(t, want, show(t, s, []byte(data)))
+	row, err := decode(t, s, []byte(data), serde.ReadOptions{})
+	require.NoError(t, err)
+	written, err := encode(t, s, row)
+	require.NoError(t, err)
+	assert.Equal(t, data, string(written))
+}
+
+func TestUUIDs(t *testing.T) {
+	const id = "\x00\x11\x22\x33\x44\x55\x66\x77\x88\x99\xaa\xbb\xcc\xdd\xee\xff"
+	for protocol, header := range map[string]string{"binary": "\x10\x00\x01", "compact": "\x1d"} { // as libthrift 0.25 writes them
+		withUUID := idl("struct A { 1: uuid id }")
+		rewrites(t, open(t, protocol, withUUID), header+id+"\x00", "00112233-4455-6677-8899-aabbccddeeff")
+		row, err := decode(t, open(t, protocol, withUUID, columns("id:binary")), []byte(header+id+"\x00"), serde.ReadOptions{})
+		require.NoError(t, err)
+		assert.Equal(t, id, string(row.Values()[0].Bytes()))
+	}
+}
+
+func TestEnums(t *testing.T) {
+	levels := idl("enum E { A, B = 0x10 (x = 'y'); C D = -1 } struct A { 1: list<E> e }")
+	const data = "\x19\x45\x00\x20\x22\x01\x00"
+	rewrites(t, open(t, "compact", levels), data, `["A","B","C","D"]`)
+	rewrites(t, open(t, "compact", levels, columns("e:array<string>")), data, `["A","B","C","D"]`)
+	rewrites(t, open(t, "compact", levels, columns("e:array<int>")), data, "[0,16,17,-1]")
+	assert.Equal(t, "[null]", show(t, open(t, "compact", levels), []byte("\x19\x15\x02\x00")))
+}
+
+func TestTheWholeGrammar(t *testing.T) {
+	s := open(t, "compact", idl(`php_namespace "a" senum S { "x", "y" } typedef string uuid
+		struct A xsd_all {
+			0x10: i8 & a xsd_optional xsd_nillable xsd_attrs { 1: i32 b }
+			-5: i8 b, i8 c
+			+1: map cpp_type "M" <S, slist> m, 2: list<uuid> cpp_type "L" l
+		}`))
+	rewrites(t, s, "\x03\x20\x01\x03\x09\x02\x03\x0b\x03\x7b\x00\x19\x18\x01x\x00", "1\t2\t3\t{}\t[\"x\"]")
+}
+
+func TestWritesOnlyWhatTheIDLAllows(t *testing.T) {
+	union := idl("union A { 1: required i8 a, 2: required i8 b }")
+	rewrites(t, open(t, "compact", union), "\x23\x07\x00", "NULL\t7")
+	for want, c := range map[string]struct {
+		table serde.Properties
+		row   []oi.Object
+	}{
+		"column b: the IDL's union can hold only one": {union, []oi.Object{oi.Int(1), oi.Int(2)}},
+		`column e: "Y" is not in the IDL's enum`:      {idl("enum E { X } struct A { 1: E e }"), []oi.Object{oi.String("Y")}},
+		`column u: "00-11" is not a UUID`:             {idl("struct A { 1: uuid u }"), []oi.Object{oi.String("00-11")}},
+	} {
+		_, err := encode(t, open(t, "compact", c.table), oi.Values(c.row))
+		require.ErrorContains(t, err, want)
+	}
+	s := open(t, "compact", idl("struct B { 1: required i8 x, 2: i8 y } struct A { 1: list<B> b }"), columns("b:array<struct<y:int>>"))
+	_, err := s.NewSerializer(s.Inspector(), serde.WriteOptions{})
+	require.ErrorContains(t, err, "x is required, but the table lacks it")
+}
+
 func TestDamage(t *testing.T) {
 	for protocol := range protocols {
 		s, data := open(t, protocol, event), fixture(t, "event."+protocol)
@@ -140,9 +203,6 @@ func TestValuesThatThriftCannotHold(t *testing.T) {
 }
 
 func TestBadSchemas(t *testing.T) {
-	idl := func(text string) serde.Properties {
-		return serde.Properties{"thrift.idl": text, "serialization.class": "A"}
-	}
 	doubling := []byte("struct A { 1: S0 a } struct S40 {}")
 	for i := range 40 {
 		doubling = fmt.Appendf(doubling, "struct S%d { 1: S%d a, 2: S%[2]d b }", i, i+1)
