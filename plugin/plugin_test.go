@@ -120,6 +120,7 @@ func TestAnswersAreThoseOfTheSameCodeBuiltIn(t *testing.T) {
 		select max(sha2(name, 256)), count(distinct sha2(name, 224)) from t group by coalesce(tags[0], 7) order by 1, 2;
 		select id, p, v from t lateral view outer posexplode(if(id % 3 = 0, null, array(id, 1))) x as p, v limit 4000;
 		select a.id, if(a.id > 1, sha2(b.name, 256), 'no') from t a join t b on sha2(a.name, 256) = sha2(b.name, 256) and b.id < 2 order by 1 limit 9;
+		select sha2(name, 256), sum(id) from t group by sha2(name, 256) having sum(id) > 0 order by sum(id);
 		create table b (id int, name string) partitioned by (tag int) row format serde 'lazybinary' stored as sequencefile;
 		insert into b partition (tag) select id, name, tags[0] from t;
 		select * from b order by id;

@@ -52,7 +52,7 @@ func (f *checkedFormat) NewReader(file fileformat.File, split fileformat.Split, 
 			return nil, fmt.Errorf("it has a column %s, unlike the files that were sampled; use --sample all", column.Name)
 		}
 		known := f.columns.Field(i)
-		if both, err := Widen(known.Type, column.Type); isListed(known.Name, f.guessed) && (err != nil || both.String() != known.Type.String()) {
+		if both, err := Widen(known.Type, column.Type); isListed(known.Name, f.guessed) && (err != nil || !both.Equal(known.Type)) {
 			return nil, fmt.Errorf("column %s is %s, but %s in the files that were sampled; use --sample all, or --type %[1]s=TYPE", known.Name, column.Type, known.Type)
 		}
 	}

@@ -282,7 +282,7 @@ func (t *delimited) describeColumns() error {
 	if t.backslashNulls || t.dialect.Separator == hiveSeparator {
 		p[csvtext.NullKey] = `\N`
 	}
-	setIf(p, csvtext.QuotedNullsKey, t.quotedEmpty && !t.unquoted && t.width > 1 && p[csvtext.NullKey] == "")
+	setIf(p, csvtext.QuotedNullsKey, (t.quotedEmpty || !t.whole) && !t.unquoted && t.width > 1 && p[csvtext.NullKey] == "")
 	if !t.whole && len(guessed) > 0 {
 		p[csvtext.GuessedKey] = strings.Join(guessed, ",")
 	}

@@ -69,6 +69,9 @@ func (h *Host) Add(path string) (err error) {
 		p.close()
 		return err
 	}
+	for _, offered := range p.offer.Functions {
+		p.functions = append(p.functions, p.function(offered))
+	}
 	h.Remove(path)
 	h.mu.Lock()
 	defer h.mu.Unlock()
@@ -147,9 +150,9 @@ func (h *Host) SerDe(name string) (serde.Registration, error) {
 func (h *Host) Function(name string) (*udf.Function, error) {
 	plugins, _ := h.state()
 	for _, p := range plugins {
-		for _, f := range p.offer.Functions {
+		for _, f := range p.functions {
 			if isNamed(name, f.Name, f.Aliases) {
-				return p.function(f), nil
+				return f, nil
 			}
 		}
 	}

@@ -13,6 +13,7 @@ import (
 	"time"
 
 	wire "github.com/miniq/miniq/internal/pluginwire"
+	"github.com/miniq/miniq/udf"
 )
 
 // grace is how long a process gets to exit by itself.
@@ -23,6 +24,7 @@ type plugin struct {
 	host       *Host
 	name, path string
 	offer      wire.Response
+	functions  []*udf.Function // made once, since the planner tells equal calls by their function
 
 	mu     sync.Mutex
 	idle   []*process

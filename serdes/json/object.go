@@ -157,6 +157,7 @@ func (o *objectDecoder) learn(r *reader, m *member, lead, key int) int {
 		fields = o.byName[string(o.key)]
 	}
 	if !known && o.refuseUnknownKeys {
+		r.enter(-1) // a row's own key is in no column
 		r.fail(fmt.Errorf("the key %.80q is not in the table's definition, and %s is false", text, ignoreExtraKey))
 	}
 	if r.err != nil {
