@@ -11,22 +11,22 @@ import (
 
 const (
 	// windowSize is how many cell lengths are decoded at a time.
-	windowSize = 120
+	windowSize = 256
 	// stride is how many of them are written at once, whatever the length of their run.
-	stride = 8
+	stride = 4
 )
 
 var errLengths = errors.New("the lengths of the cells do not fit the group")
 
 // A column is one column of the group that is being read.
 type column struct {
-	cells        []byte
-	offset       int // in cells
-	next, filled int // in window
-	number       int
-	window       *[windowSize + stride]uint32
+	cells  []byte
+	number int
+	// The window's cell i is cells[bounds[i]:bounds[i+1]].
+	bounds *[1 + windowSize + stride]uint32
 
-	lengths []byte // those not yet in the window
+	offset  uint32 // in cells, after the window
+	lengths []byte // of the cells after the window
 	length  uint32 // of the current run
 	repeats int    // what is left of it
 
@@ -51,10 +51,10 @@ func (c *column) parse(index []byte) (rest []byte, ok bool) {
 
 // open prepares to read the cells, which are as the file stores them.
 func (c *column) open(compression *codec.Codec, rows int) (err error) {
-	if c.window == nil {
-		c.window = new([windowSize + stride]uint32)
+	if c.bounds == nil {
+		c.bounds = new([1 + windowSize + stride]uint32)
 	}
-	c.offset, c.next, c.filled, c.repeats = 0, 0, 0, 0
+	c.offset, c.repeats = 0, 0
 	if compression != nil {
 		if c.plain, err = compression.Decompress(c.plain[:0], c.cells); err != nil {
 			return err
@@ -106,26 +106,24 @@ func nextRun(last, code int64) (length, repeats int64) {
 	return last&isRepeat | code&^isRepeat, ^code&isRepeat | 1&^isRepeat
 }
 
-// refill decodes the next lengths into the window.
-func (c *column) refill() {
+// slide moves the window to the next n cells.
+func (c *column) slide(n int) {
 	lengths, length, repeats := c.lengths, int64(c.length), int64(c.repeats)
-	window, filled := c.window, 0
-	for filled < windowSize {
+	bounds, offset := c.bounds, c.offset
+	bounds[0] = offset
+	for filled := 0; filled < n; {
 		if repeats == 0 {
-			if len(lengths) == 0 {
-				break
-			}
-			code, n := int64(int8(lengths[0])), 1
+			code, size := int64(int8(lengths[0])), 1
 			if code < -112 {
-				code, n = writable.ConsumeVLong(lengths)
+				code, size = writable.ConsumeVLong(lengths)
 			}
-			lengths = lengths[n:]
+			lengths = lengths[size:]
 			length, repeats = nextRun(length, code)
 		}
-		w, l := (*[stride]uint32)(window[filled:]), uint32(length)
-		w[0], w[1], w[2], w[3], w[4], w[5], w[6], w[7] = l, l, l, l, l, l, l, l
-		taken := min(repeats, stride)
-		filled, repeats = filled+int(taken), repeats-taken
+		ends, l := (*[stride]uint32)(bounds[1+int(uint8(filled)):]), uint32(length)
+		ends[0], ends[1], ends[2], ends[3] = offset+l, offset+2*l, offset+3*l, offset+4*l
+		taken := min(repeats, stride, int64(n-filled))
+		filled, repeats, offset = filled+int(taken), repeats-taken, offset+uint32(taken)*l
 	}
-	c.lengths, c.length, c.repeats, c.next, c.filled = lengths, uint32(length), int(repeats), 0, filled
+	c.lengths, c.length, c.repeats, c.offset = lengths, uint32(length), int(repeats), offset
 }

@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"io"
 	"io/fs"
-	"slices"
 	"strconv"
 
 	"github.com/miniq/miniq/fileformat"
@@ -27,12 +26,13 @@ type reader struct {
 	columns []column
 	needed  []*column
 
-	group         int64 // its offset
-	rows          int   // those left in the group
-	index, stored []byte
-	row           Row
-	record        fileformat.Record
-	err           error
+	group        int64 // its offset
+	rows         int   // of the group, past the window
+	next, filled int   // in each column's window
+	index        []byte
+	row          Row
+	record       fileformat.Record
+	err          error
 }
 
 func (format) NewReader(file fileformat.File, split fileformat.Split, options fileformat.ReadOptions) (fileformat.Reader, error) {
@@ -66,34 +66,43 @@ func (format) NewReader(file fileformat.File, split fileformat.Split, options fi
 }
 
 func (r *reader) Read() (*fileformat.Record, error) {
-	if r.rows == 0 {
-		if err := r.advance(); err != nil {
-			return nil, err
-		}
+	if r.next == r.filled {
+		return r.readWindow()
 	}
-	r.rows--
-	row := r.row
+	i, row := uint8(r.next), r.row
+	r.next++
 	for _, c := range r.needed {
-		if c.next == c.filled {
-			c.refill()
-		}
-		start := c.offset
-		end := start + int(c.window[c.next])
-		c.offset, c.next = end, c.next+1
+		start, end := c.bounds[i], c.bounds[int(i)+1]
 		row[c.number] = c.cells[start:end:end]
 	}
 	return &r.record, nil
+}
+
+// readWindow is Read once the window has run out.
+func (r *reader) readWindow() (*fileformat.Record, error) {
+	if err := r.advance(); err != nil {
+		return nil, err
+	}
+	r.next, r.filled = 0, min(r.rows, windowSize)
+	r.rows -= r.filled
+	for _, c := range r.needed {
+		c.slide(r.filled)
+	}
+	return r.Read()
 }
 
 // Position returns the offset of the row's group, as Hive's BLOCK__OFFSET__INSIDE__FILE does.
 func (r *reader) Position() int64 { return r.group }
 
 func (r *reader) Close() error {
+	if r.in != nil {
+		r.in.Close()
+	}
 	*r = reader{err: fs.ErrClosed}
 	return nil
 }
 
-// advance moves to the next group that has rows. An error is returned ever after.
+// advance moves to a group that has rows left. An error is returned ever after.
 func (r *reader) advance() error {
 	for r.rows == 0 && r.err == nil {
 		_, err := r.in.NextRecord()
@@ -180,16 +189,15 @@ func (r *reader) readColumns(rows int) error {
 	if err := r.in.CheckLength(int64(total)); err != nil {
 		return err
 	}
-	r.stored = slices.Grow(r.stored[:0], total)[:total]
-	read, placed := 0, 0
+	stored, read, placed := r.in.Scratch(total), 0, 0
 	for i, c := range r.needed {
-		c.cells = r.stored[placed : placed+c.storedSize]
+		c.cells = stored[placed : placed+c.storedSize]
 		placed += c.storedSize
 		end := c.start + c.storedSize
 		if i+1 < len(r.needed) && r.needed[i+1].start == end {
 			continue
 		}
-		if err := r.in.ReadAt(r.stored[read:placed], r.in.Offset()+int64(end-(placed-read))); err != nil {
+		if err := r.in.ReadAt(stored[read:placed], r.in.Offset()+int64(end-(placed-read))); err != nil {
 			return err
 		}
 		read = placed

@@ -74,6 +74,9 @@ func (r *Reader) Position() int64 { return r.position }
 
 // Close frees the reader's memory. It leaves the file open.
 func (r *Reader) Close() error {
+	if r.in != nil {
+		r.in.Close()
+	}
 	*r = Reader{header: r.header, err: fs.ErrClosed}
 	return nil
 }

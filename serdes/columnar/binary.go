@@ -62,10 +62,14 @@ func binaryGetter(column int, kind typeinfo.Kind) func(oi.Object) oi.Object {
 	case typeinfo.Int, typeinfo.BigInt:
 		unused := 64 - kind.Bits()
 		return func(row oi.Object) oi.Object {
-			if cell := cellOf(row, column); len(cell) > 0 {
+			switch cell := cellOf(row, column); {
+			case len(cell) == 0:
+				return oi.Null()
+			case len(cell) <= 3:
+				return oi.Int(lazybin.ShortVLong(cell))
+			default:
 				return oi.Int(lazybin.VLong(cell) << (unused & 63) >> (unused & 63))
 			}
-			return oi.Null()
 		}
 	}
 	return func(row oi.Object) oi.Object {
@@ -133,7 +137,7 @@ func (d *binaryDeserializer) Deserialize(blob writable.Writable) (oi.Object, err
 	}
 	for _, column := range d.integers {
 		cell := cellAt(cells, column)
-		if size += len(cell); len(cell) > 0 && len(cell) != writable.VLongSize(cell[0]) {
+		if size += len(cell); len(cell) > 0 && !lazybin.IsVLong(cell) {
 			return oi.Null(), d.explain(column, errNotVLong)
 		}
 	}

@@ -7,6 +7,8 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"slices"
+	"sync"
 
 	"github.com/miniq/miniq/fileformat/codec"
 	"github.com/miniq/miniq/writable"
@@ -24,17 +26,34 @@ type Input struct {
 	// Reads grow from firstRead to maxRead, so that a header or a small file costs little.
 	nextRead, maxRead int
 
-	buffer []byte
-	base   int64 // the offset of buffer[0]
-	next   int   // in buffer
+	memory
+	base int64 // the offset of buffer[0]
+	next int   // in buffer
 
 	marker Marker
 	end    int64 // of the split
 }
 
+// An Input's memory passes to the next Input, so that a scan of many splits makes no garbage.
+type memory struct{ buffer, scratch []byte }
+
+var memories = sync.Pool{New: func() any { return new(memory) }}
+
 // NewInput returns an Input that reads up to readAhead bytes when it needs fewer.
 func NewInput(file io.ReaderAt, size int64, readAhead int) *Input {
-	return &Input{file: file, size: size, nextRead: firstRead, maxRead: readAhead}
+	return &Input{file: file, size: size, nextRead: firstRead, maxRead: readAhead, memory: *memories.Get().(*memory)}
+}
+
+// Close ends the life of all the bytes that the Input has lent.
+func (in *Input) Close() {
+	memories.Put(&memory{buffer: in.buffer[:0], scratch: in.scratch})
+	*in = Input{}
+}
+
+// Scratch returns room for n bytes apart from the buffer, which lasts until its next call.
+func (in *Input) Scratch(n int) []byte {
+	in.scratch = slices.Grow(in.scratch[:0], n)
+	return in.scratch[:n]
 }
 
 // Offset returns the position of the next byte.

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"math"
+	"math/bits"
 	"slices"
 
 	oi "github.com/miniq/miniq/objectinspector"
@@ -22,6 +23,7 @@ var (
 type Decoder struct {
 	codec  *Codec
 	fields []field // of a struct at the top, as far as the last that is needed
+	plain  bool    // whether the first byte of each of those usually tells its size
 	data   []byte
 	slots  []slot
 }
@@ -49,6 +51,9 @@ func (c *Codec) NewStructDecoder(needed []bool) *Decoder {
 		}
 	}
 	d.fields = d.fields[:last+1]
+	if c.typ.Kind() == typeinfo.Struct && !slices.ContainsFunc(d.fields, func(f field) bool { return f.framing > bytesFraming }) {
+		d.plain, d.slots = true, make([]slot, 1+len(d.fields))
+	}
 	return d
 }
 
@@ -57,7 +62,14 @@ func (d *Decoder) Decode(data []byte) (oi.Object, error) {
 	if len(data) > math.MaxInt32 {
 		return oi.Null(), errTooLong
 	}
-	d.data, d.slots = data, d.slots[:1]
+	if d.data = data; d.plain {
+		d.slots = d.slots[:1+len(d.fields)]
+		if scanFull(d.slots[1:], d.fields, data) {
+			d.slots[0] = slot{1, int32(len(d.fields))}
+			return oi.Ref(d, 0), nil
+		}
+	}
+	d.slots = d.slots[:1]
 	var err error
 	switch c := d.codec; {
 	case c.typ.Kind() == typeinfo.Struct:
@@ -155,6 +167,31 @@ func scanPlain(slots []slot, fields []field, data []byte, i, pos int, present by
 		pos, present = pos+size, present>>1
 	}
 	return i, pos, present
+}
+
+// scanFull is scanPlain for a whole struct, and gives up at a NULL.
+func scanFull(slots []slot, fields []field, data []byte) bool {
+	slots = slots[:len(fields)]
+	pos := uint(0)
+	for i := range fields {
+		if i&7 == 0 {
+			if pos >= uint(len(data)) || bits.TrailingZeros8(^data[pos]) < min(len(fields)-i, 8) {
+				return false
+			}
+			pos++
+		}
+		if pos >= uint(len(data)) {
+			return false
+		}
+		f := &fields[i]
+		size := uint(f.sizes[data[pos]])
+		if size == 0 {
+			return false
+		}
+		slots[i] = slot{int32(pos) + f.prefix, int32(size) - f.prefix}
+		pos += size
+	}
+	return pos <= uint(len(data))
 }
 
 // scanCollection reads a list, or a map as a list of keys and values in turn.

@@ -1,6 +1,8 @@
 package lazybin
 
 import (
+	"encoding/binary"
+
 	oi "github.com/miniq/miniq/objectinspector"
 	"github.com/miniq/miniq/typeinfo"
 )
@@ -73,18 +75,25 @@ func (c *Codec) getter(i int) func(oi.Object) oi.Object {
 	switch kind := c.typ.Kind(); kind {
 	case typeinfo.String:
 		return func(o oi.Object) oi.Object {
-			if b, ok := fieldBytes(o, i); ok {
-				return oi.Bytes(b)
+			if d, s := fieldSlot(o, i); s.size >= 0 {
+				return oi.Bytes(d.data[s.start : s.start+s.size])
 			}
 			return oi.Null()
 		}
 	case typeinfo.Int, typeinfo.BigInt:
 		unused := 64 - kind.Bits()
 		return func(o oi.Object) oi.Object {
-			if b, ok := fieldBytes(o, i); ok {
-				return oi.Int(VLong(b) << (unused & 63) >> (unused & 63))
+			d, s := fieldSlot(o, i)
+			if s.size < 0 {
+				return oi.Null()
 			}
-			return oi.Null()
+			var n int64
+			if end := int(s.start + s.size); end >= 8 {
+				n = vlongOf(d.data[s.start], binary.BigEndian.Uint64(d.data[end-8:end]))
+			} else {
+				n = VLong(d.data[s.start:end])
+			}
+			return oi.Int(n << (unused & 63) >> (unused & 63))
 		}
 	}
 	return func(o oi.Object) oi.Object {
@@ -96,15 +105,13 @@ func (c *Codec) getter(i int) func(oi.Object) oi.Object {
 	}
 }
 
-// fieldBytes returns the bytes of a struct's primitive field, unless it is NULL.
-func fieldBytes(o oi.Object, i int) ([]byte, bool) {
+// fieldSlot returns the slot of a struct's field.
+func fieldSlot(o oi.Object, i int) (*Decoder, slot) {
 	d, at := oi.Deref[Decoder](o)
 	if parent := d.slots[at]; i < int(parent.size) {
-		if s := d.slots[int(parent.start)+i]; s.size >= 0 {
-			return d.data[s.start : s.start+s.size], true
-		}
+		return d, d.slots[int(parent.start)+i]
 	}
-	return nil, false
+	return d, null
 }
 
 type unionInspector struct{ c *Codec }

@@ -46,24 +46,6 @@ func primitiveDecoder(t *typeinfo.Type) func([]byte) oi.Object {
 	return oi.Parser(t) // the string kinds, binary and void
 }
 
-// VLong decodes exactly one VLong, whose size has been checked.
-func VLong(b []byte) int64 {
-	if len(b) == 1 {
-		return int64(int8(b[0]))
-	}
-	if len(b) == 3 && b[0] == 0x8e { // 256 to 65535
-		return int64(b[1])<<8 | int64(b[2])
-	}
-	var n int64
-	for _, c := range b[1:] {
-		n = n<<8 | int64(c)
-	}
-	if int8(b[0]) < -120 {
-		return ^n
-	}
-	return n
-}
-
 // decimalDecoder reads a number that the type cannot hold as NULL, as Hive does.
 func decimalDecoder(precision, scale int) func([]byte) oi.Object {
 	return func(b []byte) oi.Object {
