@@ -8,11 +8,7 @@ import (
 )
 
 const (
-	// A table with up to this many groups stays in the processor's cache.
-	cachedGroups = 1 << 14
-	mostGroups   = 1 << 22
-	// A batch has so many rows, or fewer that hold so many bytes.
-	batchSize, largestBatch = 64, 1 << 20
+	mostGroups = 1 << 22
 	// sizeCheckBatches is how often the table is measured against the budget.
 	sizeCheckBatches = 16
 )
@@ -36,59 +32,30 @@ func (g *PartialGroupBy) Open(w *Worker, input oi.Struct, next Next) (Receiver, 
 	if err != nil {
 		return nil, err
 	}
-	h := &hashGrouper{grouping: common, worker: w, lease: w.newLease(), table: newKeyTable()}
-	h.columns = make([]inputColumn, len(h.aggregators))
-	for i, a := range h.aggregators {
-		h.columns[i].get = a.input.Get
-		if oi.ClassOf(a.input.Type()).Borrows() {
-			keep := oi.Copier(a.input.Inspector)
-			h.columns[i].get = func(row oi.Object) oi.Object { return keep(&h.arena, a.input.Get(row)) }
-		}
+	h := &hashGrouper{grouping: common, worker: w, lease: w.newLease()}
+	h.table, h.full = newKeyTable(), h.takeBatch
+	for _, a := range h.aggregators {
+		h.keep(a.input)
 	}
 	h.collects = slices.ContainsFunc(h.aggregators, func(a aggregator) bool { return a.Partial.Contains(typeinfo.List) })
 	h.codec, err = newKeyCodec(w, g.Encoding, common.keys)
 	return h, err
 }
 
-// A hashGrouper takes keys and inputs from each row, and aggregates them a batch at
-// a time. Those loops make few calls, and their cache misses overlap.
+// A hashGrouper aggregates a batch at a time.
 type hashGrouper struct {
+	keyBatch
 	grouping
 	worker   *Worker
 	lease    *lease
-	codec    keyCodec
-	table    *keyTable
 	collects bool
 	batches  uint
-
-	size    int
-	keys    [batchSize]hashKey
-	long    [batchSize][]byte
-	groups  [batchSize]int32
-	columns []inputColumn
-	arena   oi.Arena // has what the batch has copied
 }
 
-type inputColumn struct {
-	get    func(row oi.Object) oi.Object
-	values [batchSize]oi.Object
-}
-
-func (h *hashGrouper) Push(row oi.Object) error {
-	i := uint(h.size) % batchSize
-	key, long := h.codec.encode(row)
-	if h.keys[i] = key; key.isLong() {
-		h.long[i] = h.arena.Clone(long)
-	}
-	columns := h.columns
-	for c := range columns {
-		columns[c].values[i] = columns[c].get(row)
-	}
-	if h.size++; h.size < batchSize && h.arena.Size() < largestBatch {
-		return nil
-	}
+func (h *hashGrouper) takeBatch() error {
+	large := h.size < batchSize
 	h.settle()
-	if h.batches++; (i+1 < batchSize || h.batches%sizeCheckBatches == 0) && !h.hasRoom() {
+	if h.batches++; (large || h.batches%sizeCheckBatches == 0) && !h.hasRoom() {
 		return h.flush()
 	}
 	return nil
@@ -96,17 +63,13 @@ func (h *hashGrouper) Push(row oi.Object) error {
 
 // settle aggregates the batch.
 func (h *hashGrouper) settle() {
-	keys, groups := h.keys[:h.size], h.groups[:h.size]
-	if h.table.len() > cachedGroups {
-		h.table.prefetch(keys)
-	}
-	h.table.number(keys, h.long[:], groups)
+	groups := h.numbers[:h.size]
+	h.table.number(h.keyBatch.keys[:h.size], h.long[:], groups)
 	h.grow(h.table.len())
-	for c := range h.columns {
-		h.aggregators[c].takeAll(groups, h.columns[c].values[:h.size])
+	for i, c := range h.columns {
+		h.aggregators[i].takeAll(groups, c.values[:h.size])
 	}
-	h.size = 0
-	h.arena.Reset()
+	h.clear()
 }
 
 func (h *hashGrouper) hasRoom() bool {
@@ -136,7 +99,7 @@ func (h *hashGrouper) flush() error {
 func (h *hashGrouper) End(boundary Boundary) error {
 	// Flushing after each task makes sums of doubles and collected lists the same
 	// for any number of workers. Where that would cost much, only lists get it.
-	if boundary == EndOfInput || boundary == EndOfTask && (h.collects || h.table.len() <= cachedGroups) {
+	if boundary == EndOfInput || boundary == EndOfTask && (h.collects || !h.table.isLarge()) {
 		if err := h.flush(); err != nil {
 			return err
 		}

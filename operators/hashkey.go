@@ -3,6 +3,7 @@ package operators
 import (
 	"encoding/binary"
 	"hash/maphash"
+	"math/bits"
 
 	oi "github.com/miniq/miniq/objectinspector"
 )
@@ -21,6 +22,11 @@ const (
 )
 
 func (k hashKey) isLong() bool { return k.hi >= longKey }
+
+func (k hashKey) hash(seed hashKey) uint64 {
+	hi, lo := bits.Mul64(k.lo^seed.lo, k.hi^seed.hi)
+	return (hi ^ lo) * 0x9E3779B97F4A7C15
+}
 
 var longKeySeed = maphash.MakeSeed()
 
@@ -41,6 +47,8 @@ func packKey(b []byte) hashKey {
 	}
 	return key
 }
+
+func packInt(n int64) hashKey { return hashKey{lo: uint64(n), hi: 8 << 56} }
 
 // packTwoWords takes 8 to 15 bytes.
 func packTwoWords(b []byte) hashKey {
@@ -65,69 +73,49 @@ func (k storedKey) bytes(buffer *[16]byte) []byte {
 
 // A keyCodec turns a row's key columns into a hashKey and back.
 type keyCodec struct {
-	// encode also returns the key's bytes, which matter if it is long.
-	encode func(row oi.Object) (hashKey, []byte)
+	// get returns the columns as one value: NULL, an integer if isInt is set, or else bytes.
+	get   func(row oi.Object) oi.Object
+	isInt bool
 	// decode puts the columns at the start of dst, as standard objects that last until its next call.
 	decode func(key storedKey, dst []oi.Object)
+}
+
+// encode also returns the key's bytes, which matter if it is long.
+func (c *keyCodec) encode(row oi.Object) (hashKey, []byte) {
+	value := c.get(row)
+	return c.pack(value), value.Bytes()
+}
+
+func (c *keyCodec) pack(value oi.Object) hashKey {
+	switch {
+	case value.IsNull():
+		return hashKey{hi: nullKey}
+	case c.isInt:
+		return packInt(value.Int())
+	}
+	return packKey(value.Bytes())
 }
 
 // newKeyCodec uses the key SerDe, but for the usual cases where there is no need to.
 func newKeyCodec(w *Worker, encoding Encoding, keys oi.Struct) (keyCodec, error) {
 	switch columns := keys.Type(); {
 	case columns.NumField() == 0:
-		return keyCodec{
-			encode: func(oi.Object) (hashKey, []byte) { return hashKey{}, nil },
-			decode: func(storedKey, []oi.Object) {},
-		}, nil
+		return keyCodec{get: func(oi.Object) oi.Object { return oi.Int(0) }, isInt: true, decode: func(storedKey, []oi.Object) {}}, nil
 	case columns.NumField() == 1 && oi.ClassOf(columns.Field(0).Type) == oi.IntClass:
-		return intKeyCodec(keys.Field(0).Get), nil
+		return keyCodec{get: keys.Field(0).Get, isInt: true, decode: func(key storedKey, dst []oi.Object) {
+			if dst[0] = oi.Null(); key.hi != nullKey {
+				dst[0] = oi.Int(int64(key.lo))
+			}
+		}}, nil
 	case columns.NumField() == 1 && oi.ClassOf(columns.Field(0).Type) == oi.BytesClass:
-		return bytesKeyCodec(keys.Field(0).Get), nil
-	}
-	return serializedKeyCodec(w, encoding, keys)
-}
-
-// The makers of codecs are not inlined because the compiler would then inline nothing into their closures.
-
-//go:noinline
-func intKeyCodec(get func(oi.Object) oi.Object) keyCodec {
-	return keyCodec{
-		encode: func(row oi.Object) (hashKey, []byte) {
-			value := get(row)
-			if value.IsNull() {
-				return hashKey{hi: nullKey}, nil
-			}
-			return hashKey{lo: uint64(value.Int()), hi: 8 << 56}, nil
-		},
-		decode: func(key storedKey, dst []oi.Object) {
-			if dst[0] = oi.Int(int64(key.lo)); key.hi == nullKey {
-				dst[0] = oi.Null()
-			}
-		},
-	}
-}
-
-//go:noinline
-func bytesKeyCodec(get func(oi.Object) oi.Object) keyCodec {
-	var buffer [16]byte
-	return keyCodec{
-		encode: func(row oi.Object) (hashKey, []byte) {
-			value := get(row)
-			if value.IsNull() {
-				return hashKey{hi: nullKey}, nil
-			}
-			b := value.Bytes()
-			if len(b) >= 8 && len(b) <= 15 {
-				return packTwoWords(b), nil // inlined, which packKey is not
-			}
-			return packKey(b), b
-		},
-		decode: func(key storedKey, dst []oi.Object) {
+		var buffer [16]byte
+		return keyCodec{get: keys.Field(0).Get, decode: func(key storedKey, dst []oi.Object) {
 			if dst[0] = oi.Null(); key.hi != nullKey {
 				dst[0] = oi.Bytes(key.bytes(&buffer))
 			}
-		},
+		}}, nil
 	}
+	return serializedKeyCodec(w, encoding, keys)
 }
 
 func serializedKeyCodec(w *Worker, encoding Encoding, keys oi.Struct) (keyCodec, error) {
@@ -145,12 +133,12 @@ func serializedKeyCodec(w *Worker, encoding Encoding, keys oi.Struct) (keyCodec,
 	}
 	var buffer [16]byte
 	return keyCodec{
-		encode: func(row oi.Object) (hashKey, []byte) {
+		get: func(row oi.Object) oi.Object {
 			b, err := writer.write(row)
 			if err != nil {
 				w.env.Fail(err)
 			}
-			return packKey(b), b
+			return oi.Bytes(b)
 		},
 		decode: func(key storedKey, dst []oi.Object) {
 			row, err := reader.read(key.bytes(&buffer))

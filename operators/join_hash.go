@@ -103,35 +103,104 @@ func (h *HashJoin) Open(w *Worker, input oi.Struct, next Next) (Receiver, error)
 	if err != nil {
 		return nil, err
 	}
-	p := &hashProber{table: t, rights: tableRows{values: t.values, width: t.typ.NumField()}}
-	if p.codec, err = newKeyCodec(w, t.Encoding, keys); err != nil {
+	codec, err := newKeyCodec(w, t.Encoding, keys)
+	if err != nil {
 		return nil, err
 	}
-	p.joiner, err = t.Join.open(w, input, oi.StandardStruct(t.typ), next)
+	if t.keys.isLarge() {
+		return newBatchProber(w, t, codec, input, next)
+	}
+	p := &hashProber{codec: codec}
+	p.tableJoiner, err = t.openJoiner(w, input, next)
 	return p, err
 }
 
-type hashProber struct {
+// A tableJoiner joins left rows with those of a JoinTable.
+type tableJoiner struct {
 	*joiner
-	table  *JoinTable
-	codec  keyCodec
+	right  *JoinTable
 	rights tableRows
 }
 
-func (p *hashProber) Push(row oi.Object) error {
-	t, number, found := p.table, 0, false
-	if key, long := p.codec.encode(row); t.filter.mayHave(t.keys.hash(key)) {
-		number, found = t.keys.find(key, long)
-	}
-	if found {
-		p.rights.start, p.rights.end = t.starts[number], t.starts[number+1]
-	} else if p.rights.end = p.rights.start; p.kind == InnerJoin {
+func (t *JoinTable) openJoiner(w *Worker, left oi.Struct, next Next) (tableJoiner, error) {
+	j, err := t.Join.open(w, left, oi.StandardStruct(t.typ), next)
+	return tableJoiner{joiner: j, right: t, rights: tableRows{values: t.values, width: t.typ.NumField()}}, err
+}
+
+// joinKey takes the number of the row's key in the table, or noKey.
+func (j *tableJoiner) joinKey(left oi.Object, number int) error {
+	if number != noKey {
+		j.rights.start, j.rights.end = j.right.starts[number], j.right.starts[number+1]
+	} else if j.rights.end = j.rights.start; j.kind == InnerJoin {
 		return nil
 	}
-	return p.join(row, &p.rights)
+	return j.join(left, &j.rights)
+}
+
+// A hashProber looks up each row as it comes.
+type hashProber struct {
+	tableJoiner
+	codec keyCodec
+}
+
+func (p *hashProber) Push(row oi.Object) error {
+	return p.joinKey(row, p.right.keys.find(p.codec.encode(row)))
 }
 
 func (p *hashProber) End(boundary Boundary) error { return p.out.End(boundary) }
+
+// A batchProber is for a large table, where a lookup is four cache misses in a row.
+// It copies a batch of left rows, and takes each of those steps for all of them at once.
+type batchProber struct {
+	keyBatch
+	tableJoiner
+}
+
+func newBatchProber(w *Worker, t *JoinTable, codec keyCodec, input oi.Struct, next Next) (Receiver, error) {
+	left, err := narrow(input, t.Join.Left)
+	if err != nil {
+		return nil, err
+	}
+	p := &batchProber{keyBatch: keyBatch{codec: codec, table: t.keys}}
+	if p.full = p.joinBatch; t.Join.Kind == InnerJoin {
+		p.filter = t.filter
+	}
+	fields := oi.Fields(left)
+	for i, field := range fields {
+		copies := p.keep(field)
+		fields[i] = oi.Accessor{Inspector: oi.Standard(field.Type()), Get: func(place oi.Object) oi.Object { return copies.values[place.Int()] }}
+	}
+	p.tableJoiner, err = t.openJoiner(w, oi.NewStruct(t.Join.Left, fields), next)
+	return p, err
+}
+
+func (p *batchProber) joinBatch() error {
+	defer p.clear()
+	t, keys, numbers := p.right, p.keys[:p.size], p.numbers[:p.size]
+	t.keys.prefetchKeys(keys)
+	for i, key := range keys {
+		numbers[i] = int32(t.keys.find(key, p.long[i]))
+		bulk.Prefetch(&t.starts[max(numbers[i], 0)])
+	}
+	if len(t.values) > 0 {
+		for _, number := range numbers {
+			bulk.Prefetch(&t.values[t.starts[max(number, 0)]*p.rights.width])
+		}
+	}
+	for i, number := range numbers {
+		if err := p.joinKey(oi.Int(int64(i)), int(number)); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (p *batchProber) End(boundary Boundary) error {
+	if err := ignoreEnough(p.joinBatch()); err != nil {
+		return err
+	}
+	return p.out.End(boundary)
+}
 
 // tableRows are the rows of one key in a JoinTable.
 type tableRows struct {

@@ -1,9 +1,7 @@
 package operators
 
 import (
-	"math/bits"
 	"math/rand/v2"
-	"runtime"
 
 	"github.com/miniq/miniq/internal/bulk"
 	oi "github.com/miniq/miniq/objectinspector"
@@ -29,21 +27,23 @@ func newKeyTable() *keyTable {
 
 func (t *keyTable) len() int { return len(t.keys) }
 
+// isLarge reports whether the table is too large to stay in the processor's cache.
+func (t *keyTable) isLarge() bool { return len(t.keys) > 1<<14 }
+
 // size counts two slots for each key, and not the slots that a reset has left empty.
 func (t *keyTable) size() int { return 40*len(t.keys) + 24*len(t.long) + t.arena.Size() }
 
-func (t *keyTable) hash(key hashKey) uint64 {
-	hi, lo := bits.Mul64(key.lo^t.seed.lo, key.hi^t.seed.hi)
-	return (hi ^ lo) * 0x9E3779B97F4A7C15
-}
+func (t *keyTable) hash(key hashKey) uint64 { return key.hash(t.seed) }
 
-// find returns a key's number. It is safe for concurrent use while nothing is added.
-func (t *keyTable) find(key hashKey, long []byte) (int, bool) {
+const noKey = -1
+
+// find returns a key's number, or noKey. It is safe for concurrent use while nothing is added.
+func (t *keyTable) find(key hashKey, long []byte) int {
 	hash := t.hash(key)
 	for i := hash >> (t.shift & 63); ; i = (i + 1) & uint64(len(t.slots)-1) {
 		slot := t.slots[i]
 		if slot == 0 {
-			return 0, false
+			return noKey
 		}
 		if slot>>32 != hash>>32 {
 			continue
@@ -52,23 +52,26 @@ func (t *keyTable) find(key hashKey, long []byte) (int, bool) {
 		stored := t.keys[number]
 		if !key.isLong() {
 			if stored == key {
-				return number, true
+				return number
 			}
 		} else if stored.isLong() && string(t.long[stored.hi-longKey]) == string(long) {
-			return number, true
+			return number
 		}
 	}
 }
 
 // number finds or adds each key. The bytes of keys[i], if it is long, are long[i].
 func (t *keyTable) number(keys []hashKey, long [][]byte, numbers []int32) {
+	if t.isLarge() {
+		t.prefetchKeys(keys)
+	}
 	numbers = numbers[:len(keys)]
 	for i, key := range keys {
 		// Most keys are short, known, and in the first slot that is tried.
 		n := uint32(t.slots[t.hash(key)>>(t.shift&63)]) - 1
 		if uint(n) < uint(len(t.keys)) && t.keys[n] == key && !key.isLong() {
 			numbers[i] = int32(n)
-		} else if n, found := t.find(key, long[i]); found {
+		} else if n := t.find(key, long[i]); n != noKey {
 			numbers[i] = int32(n)
 		} else {
 			numbers[i] = int32(t.add(key, long[i]))
@@ -109,20 +112,19 @@ func (t *keyTable) grow() {
 	t.keys = bulk.Grow(t.keys, len(t.keys))
 }
 
-// prefetch reads the memory that finding the keys will need.
-func (t *keyTable) prefetch(keys []hashKey) {
-	if len(t.keys) == 0 {
-		return
+func (t *keyTable) prefetchSlot(key hashKey) { bulk.Prefetch(&t.slots[t.hash(key)>>(t.shift&63)]) }
+
+// prefetchKeys follows prefetchSlot, and fetches the stored keys that these are likely to equal.
+func (t *keyTable) prefetchKeys(keys []hashKey) {
+	for _, key := range keys {
+		hash := t.hash(key)
+		i := hash >> (t.shift & 63)
+		slot, next := t.slots[i], t.slots[(i+1)&uint64(len(t.slots)-1)]
+		if slot>>32 != hash>>32 {
+			slot = next
+		}
+		bulk.Prefetch(&t.keys[max(uint32(slot), 1)-1])
 	}
-	var slots [batchSize]uint64
-	for i, key := range keys {
-		slots[i] = t.slots[t.hash(key)>>(t.shift&63)]
-	}
-	var sum uint64
-	for _, slot := range slots[:len(keys)] {
-		sum += t.keys[max(uint32(slot), 1)-1].lo
-	}
-	runtime.KeepAlive(sum) // or the compiler drops the reads
 }
 
 func (t *keyTable) at(number int) storedKey {

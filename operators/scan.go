@@ -243,8 +243,8 @@ func (r *scanner) readRecords() error {
 		if err := out.Push(row); err != nil {
 			return err
 		}
-		if err := r.worker.Tick(); err != nil {
-			return err
+		if r.row%tickSpacing == 0 && r.worker.Err() != nil {
+			return r.worker.Err()
 		}
 	}
 }

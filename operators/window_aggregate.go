@@ -123,7 +123,7 @@ func (f *frameAggregator) isNew(row oi.Object) bool {
 		return true
 	}
 	key, long := f.codec.encode(row)
-	_, found := f.seen.find(key, long)
+	found := f.seen.find(key, long) != noKey
 	if !found {
 		f.seen.add(key, long)
 	}

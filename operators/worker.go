@@ -52,9 +52,11 @@ func (w *Worker) Err() error {
 	return nil
 }
 
+const tickSpacing = 256
+
 // Tick is [Worker.Err] for a loop over rows: it looks only now and then.
 func (w *Worker) Tick() error {
-	if w.ticks++; w.ticks%256 != 0 {
+	if w.ticks++; w.ticks%tickSpacing != 0 {
 		return nil
 	}
 	return w.Err()

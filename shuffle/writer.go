@@ -147,11 +147,12 @@ func (w *Writer) flush() error {
 
 // layOut copies the sorted records to data.
 func (w *Writer) layOut(data []byte) *run {
-	const markSpacing, longestMark = 4 << 10, 256
+	const markSpacing, longestMark, lookAhead = 4 << 10, 256, 16
 	partitions := w.shuffle.config.Partitions
 	r := &run{records: len(w.entries), bounds: make([]int, 0, partitions+1)}
 	nextMark := 0
-	for _, e := range w.entries {
+	for i, e := range w.entries {
+		bulk.Prefetch(&w.buffer[w.entries[min(i+lookAhead, len(w.entries)-1)].offset])
 		for len(r.bounds) <= int(e.partition) {
 			r.bounds = append(r.bounds, len(data))
 		}

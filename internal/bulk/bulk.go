@@ -24,3 +24,7 @@ func Grow[T any](s []T, more int) []T {
 	}
 	return append(Make[T](len(s) + max(len(s), more))[:0], s...)
 }
+
+// Prefetch starts to bring a value into the processor's cache, and unlike a read
+// does not wait for it. Where there is no assembly for that, it does nothing.
+func Prefetch[T any](value *T) { prefetch(unsafe.Pointer(value)) }

@@ -75,7 +75,7 @@ func bindCount(c *call) udf.Aggregation {
 
 // presence is NULL for a row in which any argument is.
 func (c *call) presence() oi.Accessor {
-	if len(c.args) == 1 && c.kind(0).IsPrimitive() {
+	if len(c.args) == 1 && !oi.ClassOf(c.typ(0)).Borrows() {
 		return c.args[0].Accessor
 	}
 	if len(c.args) == 0 {
