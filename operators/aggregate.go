@@ -97,59 +97,62 @@ func (a *aggregator) takeAll(groups []int32, inputs []oi.Object) {
 	}
 }
 
-// grouping is what the two kinds of group-by have in common.
-type grouping struct {
-	keys        oi.Struct
-	aggregators []aggregator
-	partial     bool
-	out         Receiver
-	values      []oi.Object // an output row: the keys, then the aggregates
+// aggregators are those of one group-by, and so have the same groups.
+type aggregators []aggregator
+
+func bindAggregates(env *udf.Env, rows oi.Struct, aggregates []Aggregate) (bound aggregators, err error) {
+	bound = make(aggregators, len(aggregates))
+	for i, aggregate := range aggregates {
+		if bound[i], err = aggregate.bind(env, rows); err != nil {
+			return nil, err
+		}
+	}
+	return bound, nil
 }
 
-func openGrouping(w *Worker, input oi.Struct, keys []string, aggregates []Aggregate, partial bool, next Next) (g grouping, err error) {
-	if g.keys, err = narrow(input, keys); err != nil {
-		return g, err
+func (all aggregators) grow(groups int) {
+	for i := range all {
+		all[i].State.Grow(groups)
 	}
-	fields := g.keys.Type().Fields()
-	for _, aggregate := range aggregates {
-		bound, err := aggregate.bind(w.Env(), input)
-		if err != nil {
-			return g, err
-		}
-		field := typeinfo.Field{Name: aggregate.Name, Type: bound.Result}
+}
+
+func (all aggregators) reset() {
+	for i := range all {
+		all[i].State.Reset()
+	}
+}
+
+// A groupOutput forwards the rows of either kind of group-by.
+type groupOutput struct {
+	partial bool
+	out     Receiver
+	values  []oi.Object // an output row: the keys, then the aggregates
+}
+
+func openGroupOutput(keys oi.Struct, aggregates []Aggregate, bound aggregators, partial bool, next Next) (groupOutput, error) {
+	fields := keys.Type().Fields()
+	for i, a := range bound {
+		field := typeinfo.Field{Name: aggregates[i].Name, Type: a.Result}
 		if partial {
-			field.Type = bound.Partial
+			field.Type = a.Partial
 		}
-		g.aggregators, fields = append(g.aggregators, bound), append(fields, field)
+		fields = append(fields, field)
 	}
-	g.partial, g.values = partial, make([]oi.Object, len(fields))
-	g.out, err = next(oi.StandardStruct(typeinfo.StructOf(fields...)))
-	return g, err
+	out, err := next(oi.StandardStruct(typeinfo.StructOf(fields...)))
+	return groupOutput{partial: partial, out: out, values: make([]oi.Object, len(fields))}, err
 }
 
 // emit forwards a group whose keys are already in g.values.
-func (g *grouping) emit(group int) error {
-	results := g.values[len(g.values)-len(g.aggregators):]
+func (g *groupOutput) emit(from aggregators, group int) error {
+	results := g.values[len(g.values)-len(from):]
 	for i := range results {
-		if state := g.aggregators[i].State; g.partial {
+		if state := from[i].State; g.partial {
 			results[i] = state.Partial(group)
 		} else {
 			results[i] = state.Result(group)
 		}
 	}
 	return g.out.Push(oi.Values(g.values))
-}
-
-func (g *grouping) grow(groups int) {
-	for i := range g.aggregators {
-		g.aggregators[i].State.Grow(groups)
-	}
-}
-
-func (g *grouping) reset() {
-	for i := range g.aggregators {
-		g.aggregators[i].State.Reset()
-	}
 }
 
 func describeGrouping(name string, keys []string, aggregates []Aggregate) string {

@@ -17,24 +17,29 @@ func (g *FinalGroupBy) String() string {
 
 // Open implements [Operator].
 func (g *FinalGroupBy) Open(w *Worker, input oi.Struct, next Next) (Receiver, error) {
-	common, err := openGrouping(w, input, g.Keys, g.Aggregates, g.Unfinished, next)
+	keys, err := narrow(input, g.Keys)
 	if err != nil {
 		return nil, err
 	}
-	s := &sortedGrouper{grouping: common, keyFields: oi.Fields(common.keys)}
+	s := &sortedGrouper{keyFields: oi.Fields(keys)}
+	if s.aggregators, err = bindAggregates(w.Env(), input, g.Aggregates); err != nil {
+		return nil, err
+	}
 	for _, key := range s.keyFields {
 		s.copiers = append(s.copiers, oi.Copier(key.Inspector))
 	}
-	s.grow(1)
-	return s, nil
+	s.aggregators.grow(1)
+	s.groupOutput, err = openGroupOutput(keys, g.Aggregates, s.aggregators, g.Unfinished, next)
+	return s, err
 }
 
 type sortedGrouper struct {
-	grouping
-	keyFields []oi.Accessor
-	copiers   []func(*oi.Arena, oi.Object) oi.Object
-	arena     oi.Arena
-	started   bool
+	groupOutput
+	aggregators aggregators
+	keyFields   []oi.Accessor
+	copiers     []func(*oi.Arena, oi.Object) oi.Object
+	arena       oi.Arena
+	started     bool
 }
 
 func (s *sortedGrouper) Push(row oi.Object) error {
@@ -55,9 +60,9 @@ func (s *sortedGrouper) End(boundary Boundary) error {
 	if boundary != EndOfGroup {
 		return s.out.End(boundary)
 	}
-	err := s.emit(0)
+	err := s.emit(s.aggregators, 0)
 	s.started = false
-	s.reset()
-	s.grow(1)
+	s.aggregators.reset()
+	s.aggregators.grow(1)
 	return err
 }

@@ -1,17 +1,13 @@
 package operators
 
 import (
-	"slices"
-
 	oi "github.com/miniq/miniq/objectinspector"
 	"github.com/miniq/miniq/typeinfo"
+	"github.com/miniq/miniq/udf"
 )
 
-const (
-	mostGroups = 1 << 22
-	// sizeCheckBatches is how often the table is measured against the budget.
-	sizeCheckBatches = 16
-)
+// sizeCheckBatches is how often a table is measured against the budget.
+const sizeCheckBatches = 16
 
 // PartialGroupBy shrinks what goes into a [ReduceSink]. It aggregates rows in a
 // hash table, and forwards each group's keys and partial results whenever memory
@@ -28,79 +24,124 @@ func (g *PartialGroupBy) String() string {
 
 // Open implements [Operator].
 func (g *PartialGroupBy) Open(w *Worker, input oi.Struct, next Next) (Receiver, error) {
-	common, err := openGrouping(w, input, g.Keys, g.Aggregates, true, next)
+	keys, err := narrow(input, g.Keys)
 	if err != nil {
 		return nil, err
 	}
-	h := &hashGrouper{grouping: common, worker: w, lease: w.newLease()}
-	h.table, h.full = newKeyTable(), h.takeBatch
-	for _, a := range h.aggregators {
-		h.keep(a.input)
+	h := &hashGrouper{operator: g, input: input, worker: w}
+	if h.own, err = h.newTable(w.Env(), w.newLease()); err != nil {
+		return nil, err
 	}
-	h.collects = slices.ContainsFunc(h.aggregators, func(a aggregator) bool { return a.Partial.Contains(typeinfo.List) })
-	h.codec, err = newKeyCodec(w, g.Encoding, common.keys)
+	if h.codec, err = newKeyCodec(w, g.Encoding, keys); err != nil {
+		return nil, err
+	}
+	for _, a := range h.own.aggregators {
+		h.keep(a.input)
+		h.collects = h.collects || a.Partial.Contains(typeinfo.List)
+	}
+	h.full = h.takeBatch
+	h.resize(batchSize)
+	h.groupOutput, err = openGroupOutput(keys, g.Aggregates, h.own.aggregators, true, next)
 	return h, err
 }
 
-// A hashGrouper aggregates a batch at a time.
+// A groupTable holds groups by their keys.
+type groupTable struct {
+	keys        *keyTable
+	aggregators aggregators
+	lease       *lease
+}
+
+func (t *groupTable) hasRoom() bool {
+	const mostGroups = 1 << 22
+	size := t.keys.size()
+	for i := range t.aggregators {
+		size += t.aggregators[i].State.Size()
+	}
+	return t.keys.len() < mostGroups && t.lease.cover(size)
+}
+
+// A hashGrouper aggregates a batch at a time, in a table of its own until that is
+// large, and from then on through a [groupSharer] if it can.
 type hashGrouper struct {
 	keyBatch
-	grouping
+	groupOutput
+	operator *PartialGroupBy
+	input    oi.Struct
 	worker   *Worker
-	lease    *lease
-	collects bool
+	collects bool // lists, whose order would suffer from sharing
+	own      *groupTable
+	sharer   *groupSharer
 	batches  uint
 }
 
+func (h *hashGrouper) newTable(env *udf.Env, memory *lease) (*groupTable, error) {
+	bound, err := bindAggregates(env, h.input, h.operator.Aggregates)
+	return &groupTable{keys: newKeyTable(), aggregators: bound, lease: memory}, err
+}
+
 func (h *hashGrouper) takeBatch() error {
-	large := h.size < batchSize
-	h.settle()
-	if h.batches++; (large || h.batches%sizeCheckBatches == 0) && !h.hasRoom() {
-		return h.flush()
+	heavy := h.size < len(h.keys)
+	if err := h.settle(); err != nil {
+		return err
+	}
+	if h.batches++; !heavy && h.batches%sizeCheckBatches != 0 {
+		return nil
+	}
+	if !h.own.hasRoom() {
+		return h.flush(h.own)
+	}
+	if h.sharer == nil && h.own.keys.isLarge() && !h.collects && h.worker.stage.workers > 1 {
+		h.sharer = newGroupSharer(h)
 	}
 	return nil
 }
 
 // settle aggregates the batch.
-func (h *hashGrouper) settle() {
+func (h *hashGrouper) settle() error {
+	defer h.clear()
+	if h.sharer != nil {
+		return h.sharer.settle()
+	}
 	groups := h.numbers[:h.size]
-	h.table.number(h.keyBatch.keys[:h.size], h.long[:], groups)
-	h.grow(h.table.len())
+	h.own.keys.number(h.keys[:h.size], h.long, groups)
+	h.own.aggregators.grow(h.own.keys.len())
 	for i, c := range h.columns {
-		h.aggregators[i].takeAll(groups, c.values[:h.size])
+		h.own.aggregators[i].takeAll(groups, c.values[:h.size])
 	}
-	h.clear()
+	return nil
 }
 
-func (h *hashGrouper) hasRoom() bool {
-	size := h.table.size()
-	for i := range h.aggregators {
-		size += h.aggregators[i].State.Size()
-	}
-	return h.table.len() < mostGroups && h.lease.cover(size)
-}
-
-func (h *hashGrouper) flush() error {
-	h.settle()
-	for group := range h.table.len() {
-		h.codec.decode(h.table.at(group), h.values)
-		if err := h.emit(group); err != nil {
+// flush forwards a table's groups, and empties it.
+func (h *hashGrouper) flush(t *groupTable) error {
+	for group := range t.keys.len() {
+		key, long := t.keys.at(group)
+		h.codec.decode(key, long, h.values)
+		if err := h.emit(t.aggregators, group); err != nil {
 			return err
 		}
 		if err := h.worker.Tick(); err != nil {
 			return err
 		}
 	}
-	h.table.reset()
-	h.reset()
+	t.keys.reset()
+	t.aggregators.reset()
 	return nil
 }
 
 func (h *hashGrouper) End(boundary Boundary) error {
 	// Flushing after each task makes sums of doubles and collected lists the same
 	// for any number of workers. Where that would cost much, only lists get it.
-	if boundary == EndOfInput || boundary == EndOfTask && (h.collects || !h.table.isLarge()) {
-		if err := h.flush(); err != nil {
+	if boundary == EndOfInput || boundary == EndOfTask && (h.collects || !h.own.keys.isLarge()) {
+		if err := h.settle(); err != nil {
+			return err
+		}
+		if err := h.flush(h.own); err != nil {
+			return err
+		}
+	}
+	if boundary == EndOfInput && h.sharer != nil {
+		if err := h.sharer.finish(); err != nil {
 			return err
 		}
 	}

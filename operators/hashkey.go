@@ -56,15 +56,10 @@ func packTwoWords(b []byte) hashKey {
 	return hashKey{lo: binary.LittleEndian.Uint64(b), hi: n<<56 | binary.LittleEndian.Uint64(b[n-8:])>>8>>((15-n)*8&63)}
 }
 
-// A storedKey is a key with its bytes, if it is long.
-type storedKey struct {
-	hashKey
-	long []byte
-}
-
-func (k storedKey) bytes(buffer *[16]byte) []byte {
+// bytes undoes packKey, given the bytes if the key is long.
+func (k hashKey) bytes(long []byte, buffer *[16]byte) []byte {
 	if k.isLong() {
-		return k.long
+		return long
 	}
 	binary.LittleEndian.PutUint64(buffer[:], k.lo)
 	binary.LittleEndian.PutUint64(buffer[8:], k.hi)
@@ -77,7 +72,7 @@ type keyCodec struct {
 	get   func(row oi.Object) oi.Object
 	isInt bool
 	// decode puts the columns at the start of dst, as standard objects that last until its next call.
-	decode func(key storedKey, dst []oi.Object)
+	decode func(key hashKey, long []byte, dst []oi.Object)
 }
 
 // encode also returns the key's bytes, which matter if it is long.
@@ -100,18 +95,18 @@ func (c *keyCodec) pack(value oi.Object) hashKey {
 func newKeyCodec(w *Worker, encoding Encoding, keys oi.Struct) (keyCodec, error) {
 	switch columns := keys.Type(); {
 	case columns.NumField() == 0:
-		return keyCodec{get: func(oi.Object) oi.Object { return oi.Int(0) }, isInt: true, decode: func(storedKey, []oi.Object) {}}, nil
+		return keyCodec{get: func(oi.Object) oi.Object { return oi.Int(0) }, isInt: true, decode: func(hashKey, []byte, []oi.Object) {}}, nil
 	case columns.NumField() == 1 && oi.ClassOf(columns.Field(0).Type) == oi.IntClass:
-		return keyCodec{get: keys.Field(0).Get, isInt: true, decode: func(key storedKey, dst []oi.Object) {
+		return keyCodec{get: keys.Field(0).Get, isInt: true, decode: func(key hashKey, _ []byte, dst []oi.Object) {
 			if dst[0] = oi.Null(); key.hi != nullKey {
 				dst[0] = oi.Int(int64(key.lo))
 			}
 		}}, nil
 	case columns.NumField() == 1 && oi.ClassOf(columns.Field(0).Type) == oi.BytesClass:
 		var buffer [16]byte
-		return keyCodec{get: keys.Field(0).Get, decode: func(key storedKey, dst []oi.Object) {
+		return keyCodec{get: keys.Field(0).Get, decode: func(key hashKey, long []byte, dst []oi.Object) {
 			if dst[0] = oi.Null(); key.hi != nullKey {
-				dst[0] = oi.Bytes(key.bytes(&buffer))
+				dst[0] = oi.Bytes(key.bytes(long, &buffer))
 			}
 		}}, nil
 	}
@@ -140,8 +135,8 @@ func serializedKeyCodec(w *Worker, encoding Encoding, keys oi.Struct) (keyCodec,
 			}
 			return oi.Bytes(b)
 		},
-		decode: func(key storedKey, dst []oi.Object) {
-			row, err := reader.read(key.bytes(&buffer))
+		decode: func(key hashKey, long []byte, dst []oi.Object) {
+			row, err := reader.read(key.bytes(long, &buffer))
 			if err != nil {
 				w.env.Fail(err)
 				return

@@ -9,11 +9,13 @@ import (
 )
 
 // A JoinTable holds the right side of a [HashJoin] in memory. To fill it, run it
-// as the last operator after a [ReduceSource] that has one task and is grouped by
-// the join's keys.
+// as the last operator after a [ReduceSource] that is grouped by the join's keys,
+// on one worker.
 type JoinTable struct {
 	Join     *Join
 	Encoding Encoding
+	// Rows, if known, is how many there will be.
+	Rows int
 
 	typ    *typeinfo.Type
 	keys   *keyTable
@@ -44,7 +46,8 @@ func (t *JoinTable) Open(w *Worker, input oi.Struct, next Next) (Receiver, error
 	if err != nil {
 		return nil, err
 	}
-	t.typ, t.keys, t.starts = right.Type(), newKeyTable(), []int{0}
+	t.typ, t.keys, t.starts = right.Type(), newKeyTable(), bulk.Make[int](t.Rows + 1)[:1]
+	t.keys.keys, t.values = bulk.Make[hashKey](t.Rows)[:0], bulk.Make[oi.Object](t.Rows * t.typ.NumField())[:0]
 	b := &joinTableBuilder{table: t, fields: oi.Fields(right)}
 	for _, field := range b.fields {
 		b.copiers = append(b.copiers, oi.Copier(field.Inspector))
@@ -68,11 +71,10 @@ func (b *joinTableBuilder) Push(row oi.Object) error {
 	t := b.table
 	if !b.inGroup {
 		b.inGroup = true
-		t.keys.add(b.codec.encode(row))
-		t.starts = append(bulk.Grow(t.starts, 1), t.starts[len(t.starts)-1])
+		t.keys.store(b.codec.encode(row))
+		t.starts = append(t.starts, t.starts[len(t.starts)-1])
 	}
 	t.starts[len(t.starts)-1]++
-	t.values = bulk.Grow(t.values, len(b.fields))
 	for i, field := range b.fields {
 		t.values = append(t.values, b.copiers[i](&t.arena, field.Get(row)))
 	}
@@ -81,6 +83,7 @@ func (b *joinTableBuilder) Push(row oi.Object) error {
 
 func (b *joinTableBuilder) End(boundary Boundary) error {
 	if b.inGroup = false; boundary == EndOfInput {
+		b.table.keys.index()
 		b.table.filter = newKeyFilter(b.table.keys)
 	}
 	return nil
@@ -161,7 +164,7 @@ func newBatchProber(w *Worker, t *JoinTable, codec keyCodec, input oi.Struct, ne
 	if err != nil {
 		return nil, err
 	}
-	p := &batchProber{keyBatch: keyBatch{codec: codec, table: t.keys}}
+	p := &batchProber{keyBatch: keyBatch{codec: codec}}
 	if p.full = p.joinBatch; t.Join.Kind == InnerJoin {
 		p.filter = t.filter
 	}
@@ -170,6 +173,7 @@ func newBatchProber(w *Worker, t *JoinTable, codec keyCodec, input oi.Struct, ne
 		copies := p.keep(field)
 		fields[i] = oi.Accessor{Inspector: oi.Standard(field.Type()), Get: func(place oi.Object) oi.Object { return copies.values[place.Int()] }}
 	}
+	p.resize(batchSize)
 	p.tableJoiner, err = t.openJoiner(w, oi.NewStruct(t.Join.Left, fields), next)
 	return p, err
 }
@@ -177,7 +181,7 @@ func newBatchProber(w *Worker, t *JoinTable, codec keyCodec, input oi.Struct, ne
 func (p *batchProber) joinBatch() error {
 	defer p.clear()
 	t, keys, numbers := p.right, p.keys[:p.size], p.numbers[:p.size]
-	t.keys.prefetchKeys(keys)
+	t.keys.prefetch(keys)
 	for i, key := range keys {
 		numbers[i] = int32(t.keys.find(key, p.long[i]))
 		bulk.Prefetch(&t.starts[max(numbers[i], 0)])

@@ -10,23 +10,30 @@ const batchSize, largestBatch = 64, 1 << 20
 // misses overlap.
 type keyBatch struct {
 	codec keyCodec
-	table *keyTable
 	// filter, if set, drops rows whose key the table lacks.
 	filter keyFilter
 	// full is called to empty the batch.
 	full func() error
 
-	size    uint
+	size    int
 	columns []*batchColumn
-	keys    [batchSize]hashKey
-	long    [batchSize][]byte
-	numbers [batchSize]int32
+	keys    []hashKey
+	long    [][]byte
+	numbers []int32
 	arena   oi.Arena // has what the batch has copied
 }
 
 type batchColumn struct {
 	get    func(row oi.Object) oi.Object
-	values [batchSize]oi.Object
+	values []oi.Object
+}
+
+// resize makes room for so many rows in an empty batch that has all its columns.
+func (b *keyBatch) resize(rows int) {
+	b.keys, b.long, b.numbers = make([]hashKey, rows), make([][]byte, rows), make([]int32, rows)
+	for _, c := range b.columns {
+		c.values = make([]oi.Object, rows)
+	}
 }
 
 // keep adds a column of standard objects.
@@ -54,14 +61,12 @@ func (b *keyBatch) Push(row oi.Object) error {
 	if b.filter != nil && !b.filter.mayHave(key) {
 		return nil
 	}
-	if b.keys[b.size%batchSize] = key; b.table.isLarge() {
-		b.table.prefetchSlot(key)
-	}
+	b.keys[b.size] = key
 	for _, c := range b.columns {
 		value := c.get(row)
-		c.values[b.size%batchSize] = value
+		c.values[b.size] = value
 	}
-	if b.size++; b.size < batchSize && b.arena.Size() < largestBatch {
+	if b.size++; b.size < len(b.keys) && b.arena.Size() < largestBatch {
 		return nil
 	}
 	return b.full()

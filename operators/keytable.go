@@ -1,6 +1,7 @@
 package operators
 
 import (
+	"math/bits"
 	"math/rand/v2"
 
 	"github.com/miniq/miniq/internal/bulk"
@@ -20,9 +21,10 @@ type keyTable struct {
 	seed  hashKey
 }
 
+const initialSlotBits = 12 // sparse enough that a few keys rarely collide
+
 func newKeyTable() *keyTable {
-	const initialBits = 12 // sparse enough that a few keys rarely collide
-	return &keyTable{slots: make([]uint64, 1<<initialBits), shift: 64 - initialBits, seed: hashKey{rand.Uint64(), rand.Uint64()}}
+	return &keyTable{slots: make([]uint64, 1<<initialSlotBits), shift: 64 - initialSlotBits, seed: hashKey{rand.Uint64(), rand.Uint64()}}
 }
 
 func (t *keyTable) len() int { return len(t.keys) }
@@ -63,13 +65,14 @@ func (t *keyTable) find(key hashKey, long []byte) int {
 // number finds or adds each key. The bytes of keys[i], if it is long, are long[i].
 func (t *keyTable) number(keys []hashKey, long [][]byte, numbers []int32) {
 	if t.isLarge() {
-		t.prefetchKeys(keys)
+		t.prefetch(keys)
 	}
 	numbers = numbers[:len(keys)]
 	for i, key := range keys {
 		// Most keys are short, known, and in the first slot that is tried.
-		n := uint32(t.slots[t.hash(key)>>(t.shift&63)]) - 1
-		if uint(n) < uint(len(t.keys)) && t.keys[n] == key && !key.isLong() {
+		hash := t.hash(key)
+		n := t.slots[hash>>(t.shift&63)] ^ hash>>32<<32 - 1
+		if n < uint64(len(t.keys)) && t.keys[n] == key && !key.isLong() {
 			numbers[i] = int32(n)
 		} else if n := t.find(key, long[i]); n != noKey {
 			numbers[i] = int32(n)
@@ -84,13 +87,30 @@ func (t *keyTable) add(key hashKey, long []byte) int {
 	if len(t.keys) >= len(t.slots)/2 {
 		t.grow()
 	}
-	t.place(t.hash(key)>>32<<32 | uint64(len(t.keys)+1))
+	t.place(slotOf(t.hash(key), len(t.keys)))
+	t.store(key, long)
+	return len(t.keys) - 1
+}
+
+func slotOf(hash uint64, number int) uint64 { return hash>>32<<32 | uint64(number+1) }
+
+// store numbers a new key, which cannot be found before a call of index.
+func (t *keyTable) store(key hashKey, long []byte) {
 	if key.isLong() {
 		key.hi += uint64(len(t.long))
 		t.long = append(t.long, t.arena.Clone(long))
 	}
 	t.keys = append(t.keys, key)
-	return len(t.keys) - 1
+}
+
+// index makes the slots of all keys at once, which is faster than adding each.
+func (t *keyTable) index() {
+	size := max(bits.Len(uint(2*len(t.keys))), initialSlotBits)
+	t.slots, t.shift = bulk.Make[uint64](1<<size), uint(64-size)
+	for number, key := range t.keys {
+		key.hi = min(key.hi, longKey)
+		t.place(slotOf(t.hash(key), number))
+	}
 }
 
 func (t *keyTable) place(slot uint64) {
@@ -112,10 +132,11 @@ func (t *keyTable) grow() {
 	t.keys = bulk.Grow(t.keys, len(t.keys))
 }
 
-func (t *keyTable) prefetchSlot(key hashKey) { bulk.Prefetch(&t.slots[t.hash(key)>>(t.shift&63)]) }
-
-// prefetchKeys follows prefetchSlot, and fetches the stored keys that these are likely to equal.
-func (t *keyTable) prefetchKeys(keys []hashKey) {
+// prefetch fetches the keys' slots, and then the stored keys that they are likely to equal.
+func (t *keyTable) prefetch(keys []hashKey) {
+	for _, key := range keys {
+		bulk.Prefetch(&t.slots[t.hash(key)>>(t.shift&63)])
+	}
 	for _, key := range keys {
 		hash := t.hash(key)
 		i := hash >> (t.shift & 63)
@@ -127,12 +148,11 @@ func (t *keyTable) prefetchKeys(keys []hashKey) {
 	}
 }
 
-func (t *keyTable) at(number int) storedKey {
-	key := storedKey{hashKey: t.keys[number]}
-	if key.isLong() {
-		key.long = t.long[key.hi-longKey]
+func (t *keyTable) at(number int) (key hashKey, long []byte) {
+	if key = t.keys[number]; key.isLong() {
+		long = t.long[key.hi-longKey]
 	}
-	return key
+	return key, long
 }
 
 func (t *keyTable) reset() {

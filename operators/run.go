@@ -50,13 +50,17 @@ func (r *Runtime) Run(ctx context.Context, pipelines ...Pipeline) error {
 func (r *Runtime) run(ctx context.Context, pipelines []Pipeline, admit func(*Worker) error) error {
 	first := 0
 	for _, pipeline := range pipelines {
-		s := &stage{Pipeline: pipeline, admit: admit, first: first, tasks: pipeline.Source.Tasks()}
+		s := &stage{Pipeline: pipeline, admit: admit, first: first, tasks: pipeline.Source.Tasks(), groups: map[*PartialGroupBy]*sharedGroups{}}
+		s.workers = min(r.threads(), s.tasks)
 		s.failed.Store(math.MaxInt64)
 		var workers sync.WaitGroup
-		for range min(r.threads(), s.tasks) {
+		for range s.workers {
 			workers.Go(func() { s.work(r.newWorker(ctx, s)) })
 		}
 		workers.Wait()
+		for _, shared := range s.groups {
+			shared.release()
+		}
 		if s.err != nil {
 			return s.err
 		}
@@ -97,6 +101,10 @@ type stage struct {
 	Pipeline
 	admit        func(*Worker) error
 	first, tasks int
+	workers      int
+
+	sharing sync.Mutex
+	groups  map[*PartialGroupBy]*sharedGroups
 
 	handing sync.Mutex
 	taken   int

@@ -65,24 +65,25 @@ func (w *Worker) Tick() error {
 // A lease is the part of the memory budget that one growing structure holds.
 type lease struct {
 	budget *shuffle.Budget
-	held   int64
+	// share divides the budget into the most that the structure gets, since a query has several.
+	share int64
+	held  int64
 }
 
 func (w *Worker) newLease() *lease {
-	l := &lease{budget: w.runtime.Memory}
+	l := &lease{budget: w.runtime.Memory, share: 4}
 	w.Defer(l.release)
 	return l
 }
 
-// cover reports whether the structure may be that large. No structure gets more
-// than a quarter of the budget, since a query has several on each worker.
+// cover reports whether the structure may be that large.
 func (l *lease) cover(size int) bool {
 	const free = 64 << 10
 	more := int64(size) - free - l.held
 	if more <= 0 {
 		return true
 	}
-	if l.held+more > l.budget.Limit()/4 || !l.budget.Reserve(more) {
+	if l.held+more > l.budget.Limit()/l.share || !l.budget.Reserve(more) {
 		return false
 	}
 	l.held += more

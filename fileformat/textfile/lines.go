@@ -14,8 +14,8 @@ import (
 )
 
 const (
-	bufferSize       = 256 << 10 // stays in the processor's cache between reading and parsing
-	batchSize        = 64        // lines, which stay in the fastest cache between being found and parsed
+	bufferSize       = 128 << 10 // stays in the processor's cache between reading and parsing
+	batchSize        = 128       // lines, which stay in the fastest cache between being found and parsed
 	overrun          = 4 << 10   // how far past its end a reader expects its last line to go
 	maxDelimiterSize = 1 << 10
 	byteOrderMark    = "\xef\xbb\xbf"
@@ -124,10 +124,8 @@ func (r *lineReader) findLines() {
 	case r.hasCR:
 		n = findLineEnds(ends, lasts, text, errors.Is(r.sourceErr, io.EOF))
 	default:
-		if n, lasts = bytescan.Positions(ends, text, '\n'), ends; n > 0 {
-			text = text[:ends[n-1]]
-		}
-		if r.hasCR = bytes.IndexByte(text, '\r') >= 0; r.hasCR {
+		lasts = ends
+		if n, r.hasCR = bytescan.Lines(ends, text); r.hasCR {
 			r.findLines()
 			return
 		}

@@ -5,6 +5,8 @@
 // [bytes.IndexByte] is as fast.
 package bytescan
 
+import "bytes"
+
 // Width is how many bytes one mask describes.
 const Width = 64
 
@@ -12,6 +14,24 @@ const Width = 64
 // many it found. It stops once dst is full, and may overwrite what it does not
 // fill. The text must be shorter than 2 GiB.
 func Positions(dst []int32, text []byte, c byte) int { return positions(dst, text, c) }
+
+// Lines is [Positions] for line feeds, but may stop early once it has found one. It
+// also reports whether it met a carriage return, and may look past them for that.
+func Lines(dst []int32, text []byte) (n int, metCR bool) {
+	n, scanned, metCR := wholeBlockLines(dst, text)
+	if n > 0 || metCR {
+		return n, metCR
+	}
+	// Whole blocks have no line end, or there is no assembly.
+	text = text[scanned:]
+	if n = Positions(dst, text, '\n'); n > 0 {
+		text = text[:dst[n-1]]
+	}
+	for i := range dst[:n] {
+		dst[i] += int32(scanned)
+	}
+	return n, bytes.IndexByte(text, '\r') >= 0
+}
 
 // Masks looks for three bytes in the first [Width] bytes of text. Bit i of a mask
 // is set if text[i] is that byte; the bits past a shorter text's end are clear.

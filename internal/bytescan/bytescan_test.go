@@ -31,14 +31,32 @@ func check(t *testing.T, text []byte, room int, a, b, c byte) {
 		require.Equal(t, want, dst[:find(dst[:room], text, a)], "%q", text)
 		require.Equal(t, guard, dst[room:], "wrote past dst")
 	}
+	checkLines(t, text, room)
 	for _, find := range []func([]byte, byte, byte, byte) (uint64, uint64, uint64){Masks, portableMasks} {
 		got[0], got[1], got[2] = find(text, a, b, c)
 		require.Equal(t, wantMasks, got, "%q", text)
 	}
 }
 
+func checkLines(t *testing.T, text []byte, room int) {
+	t.Helper()
+	want, guard := make([]int32, room), slices.Repeat([]int32{-1}, 8)
+	want = want[:portablePositions(want, text, '\n')]
+	dst := append(make([]int32, room), guard...)
+	n, metCR := Lines(dst[:room], text)
+	require.Equal(t, guard, dst[room:], "wrote past dst")
+	if metCR {
+		require.Contains(t, text, byte('\r'))
+		return
+	}
+	require.Equal(t, want[:n], dst[:n], "%q", text)
+	if len(want) > 0 {
+		require.NotContains(t, text[:dst[n-1]], byte('\r'))
+	}
+}
+
 func fill(text []byte, random *rand.Rand) {
-	const alphabet = "\x00\x01\xff\x80,-abcdefghijklmnopqrstuvwxyz"
+	const alphabet = "\n\x00\x01\xff\x80,-abcdefghijklmnopqrstuvwxy\r"
 	kinds := 1 + random.IntN(len(alphabet))
 	for i := range text {
 		text[i] = alphabet[random.IntN(kinds)]
@@ -52,7 +70,7 @@ func TestAgreesWithLoop(t *testing.T) {
 	for range 3000 {
 		start := random.IntN(len(buffer) - 400)
 		fill(buffer[start:start+400], random)
-		check(t, buffer[start:start+random.IntN(300)], random.IntN(100), byte(random.IntN(2)), 0xff, ',')
+		check(t, buffer[start:start+random.IntN(300)], random.IntN(200), byte(random.IntN(2)), 0xff, ',')
 	}
 }
 

@@ -13,3 +13,8 @@ func positions(dst []int32, text []byte, c byte) int
 
 //go:noescape
 func masks(text []byte, a, b, c byte) (maskA, maskB, maskC uint64)
+
+// wholeBlockLines scans blocks while dst has room for all that one could hold.
+//
+//go:noescape
+func wholeBlockLines(dst []int32, text []byte) (n, scanned int, metCR bool)

@@ -151,3 +151,66 @@ trim:
 	MOVQ  BX, maskB+40(FP)
 	MOVQ  DI, maskC+48(FP)
 	RET
+
+// func wholeBlockLines(dst []int32, text []byte) (n, scanned int, metCR bool)
+TEXT ·wholeBlockLines(SB), NOSPLIT, $0-65
+	MOVQ dst_base+0(FP), DI
+	XORL R9, R9 // the index of SI
+	XORL R10, R10 // the carriage returns
+	CMPB ·hasAVX2(SB), $0
+	JEQ  report
+
+	MOVQ         dst_len+8(FP), R8
+	LEAQ         -256(DI)(R8*4), R8 // the last DI that has room for a block
+	MOVQ         text_base+24(FP), SI
+	MOVQ         text_len+32(FP), CX
+	ANDQ         $-64, CX
+	MOVL         $0x0d0a, AX
+	VMOVD        AX, X0
+	VPSRLD       $8, X0, X1
+	VPBROADCASTB X0, Y0
+	VPBROADCASTB X1, Y1
+	VPXOR        Y2, Y2, Y2
+
+block:
+	CMPQ     R9, CX
+	JEQ      done
+	CMPQ     DI, R8
+	JGT      done
+	LOAD(SI)
+	MATCH(Y0, AX)
+	VPCMPEQB Y1, Y3, Y3
+	VPCMPEQB Y1, Y4, Y4
+	VPOR     Y3, Y4, Y3
+	VPOR     Y3, Y2, Y2
+	POPCNTQ  AX, BX
+	LEAQ     (DI)(BX*4), BX
+	EMIT(0)
+	JEQ      next
+
+	// Lines are shorter than a block.
+three:
+	EMIT(4)
+	EMIT(8)
+	EMIT(12)
+	LEAQ 12(DI), DI
+	JNE  three
+
+next:
+	MOVQ BX, DI
+	ADDQ $64, SI
+	ADDL $64, R9
+	JMP  block
+
+done:
+	VPMOVMSKB Y2, R10
+	VZEROUPPER
+
+report:
+	SUBQ  dst_base+0(FP), DI
+	SHRQ  $2, DI
+	MOVQ  DI, n+48(FP)
+	MOVQ  R9, scanned+56(FP)
+	TESTL R10, R10
+	SETNE metCR+64(FP)
+	RET

@@ -7,3 +7,5 @@ func positions(dst []int32, text []byte, c byte) int { return portablePositions(
 func masks(text []byte, a, b, c byte) (maskA, maskB, maskC uint64) {
 	return portableMasks(text, a, b, c)
 }
+
+func wholeBlockLines([]int32, []byte) (n, scanned int, metCR bool) { return 0, 0, false }

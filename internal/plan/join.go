@@ -1,8 +1,6 @@
 package plan
 
 import (
-	"math"
-
 	oi "github.com/miniq/miniq/objectinspector"
 	"github.com/miniq/miniq/operators"
 	"github.com/miniq/miniq/typeinfo"
@@ -26,9 +24,12 @@ func (j *Join) pipelines(x *Execution, g grain) ([]operators.Pipeline, error) {
 	}
 
 	x.noteShuffle(j, "by hash, ", sink.Shuffle)
-	table := &operators.JoinTable{Join: j.Join, Encoding: sink.Encoding}
-	source.Parts = sink.Shuffle.Parts(math.MaxInt64)
-	if err := x.runtime.Run(x.ctx, then(from(source), table)...); err != nil {
+	rows, _ := sink.Shuffle.Size()
+	table := &operators.JoinTable{Join: j.Join, Encoding: sink.Encoding, Rows: int(rows)}
+	source.Parts = sink.Shuffle.Parts(1) // the smaller they are, the fewer runs each has to merge
+	oneWorker := *x.runtime
+	oneWorker.Threads = 1
+	if err := oneWorker.Run(x.ctx, then(from(source), table)...); err != nil {
 		return nil, err
 	}
 	sink.Shuffle.Close()
