@@ -11,7 +11,10 @@ import org.apache.hadoop.hive.serde2.avro.AvroGenericRecordWritable;
 import org.apache.hadoop.hive.serde2.columnar.*;
 import org.apache.hadoop.hive.serde2.io.*;
 import org.apache.hadoop.hive.serde2.objectinspector.*;
+import org.apache.hadoop.hive.serde2.typeinfo.*;
 import org.apache.hadoop.io.*;
+import org.apache.thrift.protocol.*;
+import org.apache.thrift.transport.*;
 
 /**
  * Takes a file with a table on each line, and prints a line for each: how Hive reads its records,
@@ -28,10 +31,14 @@ public class SerDeAnswers {
   }
 
   /** Returns null if this version has no such SerDe, or no such table. */
-  static List<Object> answers(JsonNode table) {
+  static List<Object> answers(JsonNode table) throws Exception {
     Properties properties = new Properties();
     table.get("Properties").fields().forEachRemaining(p -> properties.setProperty(p.getKey(), p.getValue().asText()));
     List<Object> answers = new ArrayList<>();
+    if (table.get("SerDe").asText().equals("thrift")) {
+      for (JsonNode record : table.get("Records")) answers.add(new Thrift(properties, record.get("Parts").get(0).binaryValue()).answer());
+      return answers;
+    }
     try {
       AbstractSerDe serde = open(table, properties);
       for (JsonNode record : table.get("Records")) {
@@ -131,6 +138,98 @@ public class SerDeAnswers {
         if (value instanceof FloatWritable) return "" + Double.doubleToLongBits(((FloatWritable) value).get());
         if (value instanceof org.apache.hadoop.io.DoubleWritable) return "" + Double.doubleToLongBits(((org.apache.hadoop.io.DoubleWritable) value).get());
         return value == null ? null : value.toString();
+    }
+  }
+
+  /** Does what generated code would: reads a record with libthrift, and writes each value again. */
+  static class Thrift {
+    final Properties table;
+    final ByteArrayOutputStream written = new ByteArrayOutputStream();
+    final TProtocol in, out;
+
+    Thrift(Properties table, byte[] record) throws Exception {
+      TProtocolFactory protocol = table.containsKey("serialization.format") ? new TCompactProtocol.Factory() : new TBinaryProtocol.Factory();
+      this.table = table;
+      in = protocol.getProtocol(new TIOStreamTransport(new ByteArrayInputStream(record)));
+      out = protocol.getProtocol(new TIOStreamTransport(written));
+    }
+
+    Map<String, Object> answer() {
+      List<Integer> ids = new ArrayList<>();
+      for (String id : table.getProperty("thrift.field.ids").split(",")) ids.add(Integer.valueOf(id));
+      Map<String, Object> answer = new HashMap<>();
+      try {
+        answer.put("Columns", fields(TypeInfoUtils.getTypeInfosFromTypeString(table.getProperty("columns.types")), ids));
+        answer.put("Parts", Arrays.asList(written.toByteArray()));
+      } catch (Exception e) {
+        answer.put("Error", e.toString());
+      }
+      return answer;
+    }
+
+    /** Without ids, they are 1, 2, 3 and so on. */
+    List<Object> fields(List<TypeInfo> types, List<Integer> ids) throws Exception {
+      Object[] values = new Object[types.size()];
+      in.readStructBegin();
+      out.writeStructBegin(new TStruct());
+      for (TField field; (field = in.readFieldBegin()).type != TType.STOP; ) {
+        int i = ids == null ? field.id - 1 : ids.indexOf((int) field.id);
+        out.writeFieldBegin(new TField("", wire(types.get(i)), field.id));
+        values[i] = copy(types.get(i));
+      }
+      in.readStructEnd();
+      out.writeFieldStop();
+      out.writeStructEnd();
+      return Arrays.asList(values);
+    }
+
+    static byte wire(TypeInfo type) {
+      switch (type.getTypeName().split("<")[0]) {
+        case "boolean": return TType.BOOL;
+        case "tinyint": return TType.BYTE;
+        case "smallint": return TType.I16;
+        case "int": return TType.I32;
+        case "bigint": return TType.I64;
+        case "float": case "double": return TType.DOUBLE;
+        case "array": return TType.LIST;
+        case "map": return TType.MAP;
+        case "struct": case "uniontype": return TType.STRUCT;
+        default: return TType.STRING;
+      }
+    }
+
+    /** Returns the value's tree. */
+    Object copy(TypeInfo type) throws Exception {
+      List<Object> children = new ArrayList<>();
+      switch (wire(type)) {
+        case TType.BOOL: boolean flag = in.readBool(); out.writeBool(flag); return "" + flag;
+        case TType.BYTE: byte i8 = in.readByte(); out.writeByte(i8); return "" + i8;
+        case TType.I16: short i16 = in.readI16(); out.writeI16(i16); return "" + i16;
+        case TType.I32: int i32 = in.readI32(); out.writeI32(i32); return "" + i32;
+        case TType.I64: long i64 = in.readI64(); out.writeI64(i64); return "" + i64;
+        case TType.DOUBLE: double real = in.readDouble(); out.writeDouble(real); return "" + Double.doubleToLongBits(real);
+        case TType.STRING:
+          java.nio.ByteBuffer bytes = in.readBinary();
+          out.writeBinary(bytes.duplicate());
+          return StandardCharsets.ISO_8859_1.decode(bytes).toString();
+        case TType.LIST:
+          TypeInfo elem = ((ListTypeInfo) type).getListElementTypeInfo();
+          int length = in.readListBegin().size;
+          out.writeListBegin(new TList(wire(elem), length));
+          while (length-- > 0) children.add(copy(elem));
+          return children;
+        case TType.MAP:
+          TypeInfo key = ((MapTypeInfo) type).getMapKeyTypeInfo(), value = ((MapTypeInfo) type).getMapValueTypeInfo();
+          int size = in.readMapBegin().size;
+          out.writeMapBegin(new TMap(wire(key), wire(value), size));
+          while (size-- > 0) Collections.addAll(children, copy(key), copy(value));
+          return children;
+      }
+      if (type instanceof StructTypeInfo) return fields(((StructTypeInfo) type).getAllStructFieldTypeInfos(), null);
+      children = fields(((UnionTypeInfo) type).getAllUnionObjectTypeInfos(), null);
+      int tag = 0;
+      while (children.get(tag) == null) tag++;
+      return Arrays.asList("" + tag, children.get(tag));
     }
   }
 }

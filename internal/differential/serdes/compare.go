@@ -206,7 +206,7 @@ func (c *comparison) compareBytes(ours parts) {
 				same++
 			}
 			around := func(text []byte) string { return string(text[max(same-24, 0):min(same+24, len(text))]) }
-			findings[i] = &finding{table: c.table, record: &c.table.Records[c.n], aspect: writing, version: v.name, parts: ours, hiveParts: hive, difference: difference{typeinfo.Struct, around(a), around(b)}}
+			findings[i] = &finding{table: c.table, record: &c.table.Records[c.n], aspect: writing, version: v.name, parts: ours, hiveParts: hive, difference: difference{kind: typeinfo.Struct, ours: around(a), hive: around(b)}}
 		}
 	}
 	c.judge(findings)

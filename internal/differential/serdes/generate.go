@@ -5,6 +5,7 @@ import (
 	"maps"
 	"math/rand/v2"
 	"slices"
+	"strconv"
 	"strings"
 
 	"pgregory.net/rapid"
@@ -30,6 +31,11 @@ type subject struct {
 var (
 	containers = []typeinfo.Kind{typeinfo.List, typeinfo.Map, typeinfo.Struct, typeinfo.Union}
 	rareKinds  = []typeinfo.Kind{typeinfo.IntervalDayTime, typeinfo.IntervalYearMonth, typeinfo.TimestampLocalTZ, typeinfo.Union}
+	// Thrift has no types for these, and so cannot judge them.
+	spelledKinds = []typeinfo.Kind{
+		typeinfo.Char, typeinfo.Varchar, typeinfo.Decimal, typeinfo.Date, typeinfo.Timestamp,
+		typeinfo.TimestampLocalTZ, typeinfo.IntervalDayTime, typeinfo.IntervalYearMonth, typeinfo.Void,
+	}
 
 	delimited = map[string][]string{
 		"field.delim": {",", "\t", "|"}, "collection.delim": {";", "/"}, "mapkey.delim": {"=", "#"},
@@ -47,6 +53,7 @@ var (
 		{name: "avro", without: rareKinds},
 		{name: "multidelimit", properties: map[string][]string{"escape.delim": {`\`}}, isText: true},
 		{name: "opencsv", properties: map[string][]string{"separatorChar": {"\t", "|"}, "quoteChar": {"'"}, "escapeChar": {`\`, "~"}}, isText: true},
+		{name: "thrift", without: spelledKinds, properties: map[string][]string{"serialization.format": {"TCompactProtocol", "TCompactProtocol"}}},
 		{name: "regex", without: slices.Concat(containers, rareKinds, []typeinfo.Kind{typeinfo.Binary}), isText: true},
 	}
 )
@@ -85,6 +92,11 @@ func (s subject) drawProperties(columns *typeinfo.Type, random *rand.Rand) serde
 		for range n {
 			p["serialization.sort.order"] += string("+-"[random.IntN(2)])
 			p["serialization.sort.order.null"] += string("az"[random.IntN(2)])
+		}
+	case "thrift": // in any order, near to each other and far
+		ids := random.Perm(40)[:n]
+		for i, id := range ids {
+			p["thrift.field.ids"] += strings.Repeat(",", min(i, 1)) + strconv.Itoa(id-5)
 		}
 	case "multidelimit":
 		p["field.delim"] = []string{"||", "<=>", ","}[random.IntN(3)]
@@ -129,6 +141,9 @@ func randomTable(seed int) (*table, error) {
 	t.Records = []record{}
 	for n := range rowsInTable {
 		row, blob := rows.Example(seed*rowsInTable+n), writer.NewBlob()
+		if s.name == "thrift" {
+			row = withoutNullElements(columns, row)
+		}
 		if lossy = false; serializer.Serialize(blob, row) != nil {
 			continue // it holds a delimiter
 		}
@@ -144,6 +159,30 @@ func randomTable(seed int) (*table, error) {
 		}
 	}
 	return t, nil
+}
+
+// withoutNullElements leaves out what a Thrift list, map or union cannot hold.
+func withoutNullElements(t *typeinfo.Type, o oi.Object) oi.Object {
+	if o.IsNull() || t.Kind().IsPrimitive() {
+		return o
+	}
+	if t.Kind() == typeinfo.Union {
+		tag, value := oi.Standard(t).(oi.Union).Value(o)
+		if value = withoutNullElements(t.Field(tag).Type, value); value.IsNull() {
+			return value
+		}
+		return oi.Tagged(tag, &value)
+	}
+	kept := []oi.Object{}
+	for entry := range slices.Chunk(o.Values(), t.NumField()) {
+		for i := range entry {
+			entry[i] = withoutNullElements(t.Field(i).Type, entry[i])
+		}
+		if t.Kind() == typeinfo.Struct || !slices.ContainsFunc(entry, oi.Object.IsNull) {
+			kept = append(kept, entry...)
+		}
+	}
+	return oi.Values(kept)
 }
 
 func soiled(p parts, random *rand.Rand) parts {

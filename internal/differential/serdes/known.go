@@ -78,6 +78,10 @@ func knownReason(f *finding) string {
 		return "a year has four digits and no sign"
 	case f.SerDe == "multidelimit" && (f.ours == nil && (f.kind == typeinfo.Date || f.kind == typeinfo.Decimal) || f.kind == typeinfo.Map && (has("map<date") || has("map<decimal"))):
 		return "dates and decimals are as in lazysimple, which sides with Hive 2 and 3; only Hive 4 has this SerDe"
+	case f.key != nil:
+		ofKey := *f
+		ofKey.difference = *f.key
+		return knownReason(&ofKey)
 	}
 	return ""
 }

@@ -6,6 +6,9 @@
 // read what Hive reads, write what Hive writes, and read back what Hive wrote.
 // Where the versions disagree it must side with one. Any other difference fails the
 // run, unless known.go gives its reason.
+//
+// Hive's Thrift SerDe needs a generated class, so the protocols of each version's
+// libthrift stand in for it.
 package main
 
 import (

@@ -48,6 +48,21 @@ func TestAWrongValueIsFound(t *testing.T) {
 	assert.Regexp(t, `(?s)Unexplained.*reading, boolean`, report)
 }
 
+func TestAKeyDiffersForTheReasonsThatAValueDoes(t *testing.T) {
+	compare := func(keyType, first, second string) (r report) {
+		tb := &table{
+			SerDe: "multidelimit", Properties: rowtest.Table("m:map<"+keyType+",int>", "field.delim", "||"),
+			Records: []record{{Parts: parts{[]byte(first + "\x031\x02" + second + "\x032")}, Dirty: true}},
+		}
+		withoutFirst := answer{Columns: []any{[]any{second, "2"}}}
+		require.NoError(t, r.compare(tb, []version{{"4.1.0", []answer{withoutFirst}}}))
+		return r
+	}
+	assert.Contains(t, compare("timestamp with local time zone", "1970-01-01 00:00:01.0   UTC", "1970-01-01 00:00:02.0 UTC").known,
+		"multidelimit: a timestamp with a zone may be spelled as loosely as one without")
+	assert.NotEmpty(t, compare("int", "1", "2").unknown)
+}
+
 func TestASeedGivesOneTable(t *testing.T) {
 	var first, second strings.Builder
 	require.NoError(t, generate(&first, 7, len(subjects)))

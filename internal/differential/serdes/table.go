@@ -122,6 +122,22 @@ func hasNullInUnion(t *typeinfo.Type, tree any) bool {
 type difference struct {
 	kind       typeinfo.Kind
 	ours, hive any
+	// key, for maps of unlike sizes, is the first that one side made NULL, and so left out.
+	key *difference
+}
+
+func droppedKey(t *typeinfo.Type, ours, hive []any) *difference {
+	if t.Kind() != typeinfo.Map || ours == nil || hive == nil {
+		return nil
+	}
+	at := 0
+	for at < min(len(ours), len(hive)) && differ(t.Key(), ours[at], hive[at]) == nil {
+		at += 2
+	}
+	if len(ours) > len(hive) {
+		return &difference{kind: t.Key().Kind(), ours: ours[at]}
+	}
+	return &difference{kind: t.Key().Kind(), hive: hive[at]}
 }
 
 func differ(t *typeinfo.Type, ours, hive any) *difference {
@@ -131,7 +147,7 @@ func differ(t *typeinfo.Type, ours, hive any) *difference {
 		return nil
 	}
 	if !isContainer || !ok || len(ourChildren) != len(hiveChildren) || t.Kind() == typeinfo.Union && ourChildren[0] != hiveChildren[0] {
-		return &difference{t.Kind(), ours, hive}
+		return &difference{t.Kind(), ours, hive, droppedKey(t, ourChildren, hiveChildren)}
 	}
 	if t.Kind() == typeinfo.Union {
 		tag, _ := strconv.Atoi(ourChildren[0].(string))
