@@ -39,9 +39,7 @@ func transit(columns *typeinfo.Type) (serde.Encoder, error) {
 	for i := range fields {
 		fields[i].Name = strconv.Itoa(i) // a query's own names may be anything
 	}
-	properties := serde.PropertiesOf(typeinfo.StructOf(fields...))
-	properties["hive.local.time.zone"] = columns.Zone().String()
-	return lazybinary.New(properties)
+	return lazybinary.New(serde.PropertiesOf(typeinfo.StructOf(fields...)))
 }
 
 // encodeRows is an [operators.RowEncoder]. It puts each row's length before it.

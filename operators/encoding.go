@@ -51,7 +51,7 @@ func sortColumns(keys []SortKey) []string {
 
 // keySerDe sorts ascending unless given an order.
 func (e Encoding) keySerDe(row *typeinfo.Type, order []SortKey) (serde.SerDe, error) {
-	properties := transitProperties(row)
+	properties := serde.PropertiesOf(row)
 	for _, key := range order {
 		direction, nulls := "+", "a"
 		if key.Descending {
@@ -64,15 +64,6 @@ func (e Encoding) keySerDe(row *typeinfo.Type, order []SortKey) (serde.SerDe, er
 		properties["serialization.sort.order.null"] += nulls
 	}
 	return e.Keys.New(properties)
-}
-
-// transitProperties declares a row's columns, and keeps the zone of any local timestamps in it.
-func transitProperties(row *typeinfo.Type) serde.Properties {
-	properties := serde.PropertiesOf(row)
-	if row.Contains(typeinfo.TimestampLocalTZ) {
-		properties["hive.local.time.zone"] = row.Zone().String()
-	}
-	return properties
 }
 
 func (e Encoding) newKeyWriter(rows oi.Struct, order []SortKey) (*rowWriter, error) {
@@ -92,7 +83,7 @@ func (e Encoding) newKeyReader(row *typeinfo.Type, order []SortKey) (*rowReader,
 }
 
 func (e Encoding) newValueWriter(rows oi.Struct) (*rowWriter, error) {
-	s, err := e.Values.New(transitProperties(rows.Type()))
+	s, err := e.Values.New(serde.PropertiesOf(rows.Type()))
 	if err != nil {
 		return nil, err
 	}
@@ -100,7 +91,7 @@ func (e Encoding) newValueWriter(rows oi.Struct) (*rowWriter, error) {
 }
 
 func (e Encoding) newValueReader(row *typeinfo.Type) (*rowReader, error) {
-	s, err := e.Values.New(transitProperties(row))
+	s, err := e.Values.New(serde.PropertiesOf(row))
 	if err != nil {
 		return nil, err
 	}

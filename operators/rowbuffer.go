@@ -34,7 +34,7 @@ type rowBlock struct {
 func newRowBuffer(w *Worker, encoding Encoding, rows oi.Struct) (b *rowBuffer, err error) {
 	b = &rowBuffer{worker: w, lease: w.newLease(), file: spill.File{Dir: w.runtime.TempDir}, blocks: make([]rowBlock, 1)}
 	w.Defer(b.file.Discard)
-	if b.serde, err = encoding.Values.New(transitProperties(rows.Type())); err != nil {
+	if b.serde, err = encoding.Values.New(serde.PropertiesOf(rows.Type())); err != nil {
 		return nil, err
 	}
 	b.writer, err = newRowWriter(b.serde, rows)

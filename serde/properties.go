@@ -49,6 +49,9 @@ func PropertiesOf(row *typeinfo.Type) Properties {
 	}
 	p[columnsKey] = strings.Join(names, cmp.Or(p[delimiterKey], ","))
 	p[columnTypesKey] = typeinfo.FormatList(types)
+	if zone := row.Zone(); zone != time.UTC {
+		p[localZoneKey] = zone.String() // a type's name leaves it out
+	}
 	return p
 }
 

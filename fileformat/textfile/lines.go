@@ -154,7 +154,7 @@ func findDelimiters(ends, lasts []int32, text, delimiter []byte) (n int) {
 func findLineEnds(ends, lasts []int32, text []byte, final bool) (n int) {
 	start := 0
 	for block := 0; block < len(text); block += bytescan.Width {
-		lf, cr, _ := bytescan.Masks(text[block:], '\n', '\r', 0)
+		lf, cr, _, _ := bytescan.Masks(text[block:], '\n', '\r', 0)
 		for found := lf | cr; found != 0; found &= found - 1 {
 			end := block + bits.TrailingZeros64(found)
 			if end < start {

@@ -35,7 +35,8 @@ func Lines(dst []int32, text []byte) (n int, metCR bool) {
 
 // Masks looks for three bytes in the first [Width] bytes of text. Bit i of a mask
 // is set if text[i] is that byte; the bits past a shorter text's end are clear.
-func Masks(text []byte, a, b, c byte) (maskA, maskB, maskC uint64) { return masks(text, a, b, c) }
+// The last mask has the bytes that are not ASCII.
+func Masks(text []byte, a, b, c byte) (maskA, maskB, maskC, high uint64) { return masks(text, a, b, c) }
 
 // Between returns the bits from each odd-numbered set bit of mask up to, and not
 // including, the next set bit. Given a mask of quotes, that is the quoted text.

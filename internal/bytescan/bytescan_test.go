@@ -14,13 +14,13 @@ import (
 func check(t *testing.T, text []byte, room int, a, b, c byte) {
 	t.Helper()
 	want := []int32{}
-	var wantMasks, got [3]uint64
+	var wantMasks, got [4]uint64
 	for i, x := range text {
 		if x == a && len(want) < room {
 			want = append(want, int32(i))
 		}
-		for k, wanted := range []byte{a, b, c} {
-			if x == wanted && i < Width {
+		for k, wanted := range []bool{x == a, x == b, x == c, x >= 0x80} {
+			if wanted && i < Width {
 				wantMasks[k] |= 1 << i
 			}
 		}
@@ -32,8 +32,8 @@ func check(t *testing.T, text []byte, room int, a, b, c byte) {
 		require.Equal(t, guard, dst[room:], "wrote past dst")
 	}
 	checkLines(t, text, room)
-	for _, find := range []func([]byte, byte, byte, byte) (uint64, uint64, uint64){Masks, portableMasks} {
-		got[0], got[1], got[2] = find(text, a, b, c)
+	for _, find := range []func([]byte, byte, byte, byte) (uint64, uint64, uint64, uint64){Masks, portableMasks} {
+		got[0], got[1], got[2], got[3] = find(text, a, b, c)
 		require.Equal(t, wantMasks, got, "%q", text)
 	}
 }
@@ -75,7 +75,7 @@ func TestAgreesWithLoop(t *testing.T) {
 }
 
 func TestBetween(t *testing.T) {
-	quotes, _, _ := Masks([]byte(`a"bc"d""e`), '"', 0, 0)
+	quotes, _, _, _ := Masks([]byte(`a"bc"d""e`), '"', 0, 0)
 	assert.Equal(t, uint64(0b001001110), Between(quotes))
 	assert.Equal(t, uint64(1<<64-4), Between(0b100))
 }

@@ -42,12 +42,13 @@ func portablePositions(dst []int32, text []byte, c byte) int {
 	return n
 }
 
-func portableMasks(text []byte, a, b, c byte) (maskA, maskB, maskC uint64) {
+func portableMasks(text []byte, a, b, c byte) (maskA, maskB, maskC, high uint64) {
 	for at := 0; at < min(len(text), Width); at += 8 {
 		word, filled := firstWord(text[at:])
 		maskA |= gather(matches(word, a)&filled) << at
 		maskB |= gather(matches(word, b)&filled) << at
 		maskC |= gather(matches(word, c)&filled) << at
+		high |= gather(word&^lowBits) << at
 	}
-	return maskA, maskB, maskC
+	return maskA, maskB, maskC, high
 }

@@ -12,7 +12,7 @@ var hasAVX2 = cpu.X86.HasAVX2 && cpu.X86.HasBMI1 && cpu.X86.HasBMI2 && cpu.X86.H
 func positions(dst []int32, text []byte, c byte) int
 
 //go:noescape
-func masks(text []byte, a, b, c byte) (maskA, maskB, maskC uint64)
+func masks(text []byte, a, b, c byte) (maskA, maskB, maskC, high uint64)
 
 // wholeBlockLines scans blocks while dst has room for all that one could hold.
 //

@@ -108,8 +108,8 @@ endOfPage:
 	SHRXQ BX, AX, AX
 	JMP   emit
 
-// func masks(text []byte, a, b, c byte) (maskA, maskB, maskC uint64)
-TEXT ·masks(SB), NOSPLIT, $0-56
+// func masks(text []byte, a, b, c byte) (maskA, maskB, maskC, high uint64)
+TEXT ·masks(SB), NOSPLIT, $0-64
 	CMPB ·hasAVX2(SB), $0
 	JNE  2(PC)
 	JMP  ·portableMasks(SB)
@@ -138,18 +138,25 @@ load:
 	MATCH(Y0, AX)
 	MATCH(Y1, BX)
 	MATCH(Y2, DI)
+	VPMOVMSKB Y3, R8
+	VPMOVMSKB Y4, DX
+	SHLQ      $32, DX
+	ORQ       DX, R8
 	VZEROUPPER
 
 trim:
 	SHRXQ R9, AX, AX
 	SHRXQ R9, BX, BX
 	SHRXQ R9, DI, DI
+	SHRXQ R9, R8, R8
 	BZHIQ CX, AX, AX
 	BZHIQ CX, BX, BX
 	BZHIQ CX, DI, DI
+	BZHIQ CX, R8, R8
 	MOVQ  AX, maskA+32(FP)
 	MOVQ  BX, maskB+40(FP)
 	MOVQ  DI, maskC+48(FP)
+	MOVQ  R8, high+56(FP)
 	RET
 
 // func wholeBlockLines(dst []int32, text []byte) (n, scanned int, metCR bool)

@@ -4,7 +4,7 @@ package bytescan
 
 func positions(dst []int32, text []byte, c byte) int { return portablePositions(dst, text, c) }
 
-func masks(text []byte, a, b, c byte) (maskA, maskB, maskC uint64) {
+func masks(text []byte, a, b, c byte) (maskA, maskB, maskC, high uint64) {
 	return portableMasks(text, a, b, c)
 }
 

@@ -31,7 +31,7 @@ func (s *Splitter) Split(record []byte) error {
 	if s.Quote == 0 {
 		found = bytescan.Positions(ends, record, s.Separator)
 	} else {
-		found, plain = SplitPlain(ends, record, s.Separator, s.Quote, '\n')
+		found, plain, _ = SplitPlain(ends, record, s.Separator, s.Quote, '\n')
 	}
 	if !plain || found == len(ends) {
 		return s.decode(record) // which also makes room for more fields

@@ -3,9 +3,7 @@ package plan
 import (
 	"fmt"
 	"strings"
-	"sync/atomic"
 
-	oi "github.com/miniq/miniq/objectinspector"
 	"github.com/miniq/miniq/operators"
 	"github.com/miniq/miniq/shuffle"
 )
@@ -28,7 +26,7 @@ type explainer struct {
 func (e *explainer) step(n Node, description string) {
 	line := e.indent + description + " -> " + n.Output().Type.String()
 	if c := e.execution.counters[n]; c != nil {
-		line += " (" + strings.TrimSuffix(fmt.Sprintf("%d rows, %s", c.rows.Load(), e.execution.notes[n]), ", ") + ")"
+		line += " (" + strings.TrimSuffix(fmt.Sprintf("%d rows of %d bytes, %s", c.rows.Load(), c.bytes.Load(), e.execution.notes[n]), ", ") + ")"
 	}
 	e.lines = append(e.lines, line)
 }
@@ -94,24 +92,3 @@ func (x *Execution) noteShuffle(n Node, prefix string, s *shuffle.Shuffle) {
 	x.notes[n] = fmt.Sprintf("%s%d bytes shuffled", prefix, size)
 }
 
-// A counter is the operator that counts a step's rows.
-type counter struct{ rows atomic.Int64 }
-
-func (*counter) String() string { return "count" }
-
-func (c *counter) Open(w *operators.Worker, input oi.Struct, next operators.Next) (operators.Receiver, error) {
-	out, err := next(input)
-	t := &tally{Receiver: out}
-	w.Defer(func() { c.rows.Add(t.rows) })
-	return t, err
-}
-
-type tally struct {
-	operators.Receiver
-	rows int64
-}
-
-func (t *tally) Push(row oi.Object) error {
-	t.rows++
-	return t.Receiver.Push(row)
-}

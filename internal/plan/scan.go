@@ -20,7 +20,7 @@ func (s *Scan) pipelines(x *Execution, g grain) (_ []operators.Pipeline, err err
 		s.Scan.Progress = func(read int64) { x.Progress(0, read) }
 	}
 	x.scans = append(x.scans, s.Scan)
-	x.notes[s] = fmt.Sprintf("%d bytes in %d files", total, len(s.Files))
+	x.notes[s] = fmt.Sprintf("from %d bytes in %d files", total, len(s.Files))
 	return from(s.Scan), nil
 }
 

@@ -28,7 +28,7 @@ func TestFiltersAndColumnsReachTheScan(t *testing.T) {
 func TestExplainStoresNothing(t *testing.T) {
 	s := open(t, session.Options{})
 	plan := s.rows("create table t (n int); explain analyze insert into t values (1), (2)")
-	assert.Contains(t, plan[0], "(2 rows)")
+	assert.Contains(t, plan[0], "(2 rows of 4 bytes)")
 	assert.Contains(t, plan[len(plan)-1], "file-sink default.t")
 	assert.Equal(t, []string{"0"}, s.rows("select count(*) from t"))
 }

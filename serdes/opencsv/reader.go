@@ -78,7 +78,7 @@ func (r *reader) splitPlain(text []byte) bool {
 	if !r.ascii || !r.lines && bytes.ContainsAny(text, "\r\n") {
 		return false
 	}
-	found, plain := csvtext.SplitPlain(r.bounds[1:], text, byte(r.separator), byte(r.quote), byte(r.escape))
+	found, plain, ascii := csvtext.SplitPlain(r.bounds[1:], text, byte(r.separator), byte(r.quote), byte(r.escape))
 	if !plain {
 		return false
 	}
@@ -86,7 +86,7 @@ func (r *reader) splitPlain(text []byte) bool {
 		found++
 		r.bounds[found] = int32(len(text))
 	}
-	if start := r.bounds[min(r.first, found)] + 1; start < r.bounds[found] && !utf8.Valid(text[start:r.bounds[found]]) {
+	if start := r.bounds[min(r.first, found)] + 1; !ascii && start < r.bounds[found] && !utf8.Valid(text[start:r.bounds[found]]) {
 		return false
 	}
 	r.text, r.found, r.quoted = text, found, true
