@@ -129,7 +129,8 @@ func (f *fileWriter) start(row oi.Object) error {
 
 func (f *fileWriter) finish() error {
 	file := f.file
-	if f.file = nil; file == nil {
+	f.file = nil
+	if file == nil {
 		return nil
 	}
 	err := f.records.Close()

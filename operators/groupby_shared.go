@@ -161,13 +161,15 @@ func (s *groupSharer) settleShard(number int, shard *shard) (err error) {
 	}
 	t, rows := shard.table, s.shardRows[number]
 	for i, row := range rows {
-		if s.someKeys[i] = s.keys[row]; s.keys[row].isLong() {
+		s.someKeys[i] = s.keys[row]
+		if s.keys[row].isLong() {
 			s.someLong[i] = s.long[row]
 		}
 	}
 	t.keys.number(s.someKeys[:len(rows)], s.someLong, s.someGroups)
 	t.aggregators.grow(t.keys.len())
-	if s.aggregate(t, rows); !t.hasRoom() {
+	s.aggregate(t, rows)
+	if !t.hasRoom() {
 		err = s.flush(t)
 	}
 	return cmp.Or(err, shard.env.Err())

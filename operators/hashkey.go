@@ -98,14 +98,16 @@ func newKeyCodec(w *Worker, encoding Encoding, keys oi.Struct) (keyCodec, error)
 		return keyCodec{get: func(oi.Object) oi.Object { return oi.Int(0) }, isInt: true, decode: func(hashKey, []byte, []oi.Object) {}}, nil
 	case columns.NumField() == 1 && oi.ClassOf(columns.Field(0).Type) == oi.IntClass:
 		return keyCodec{get: keys.Field(0).Get, isInt: true, decode: func(key hashKey, _ []byte, dst []oi.Object) {
-			if dst[0] = oi.Null(); key.hi != nullKey {
+			dst[0] = oi.Null()
+			if key.hi != nullKey {
 				dst[0] = oi.Int(int64(key.lo))
 			}
 		}}, nil
 	case columns.NumField() == 1 && oi.ClassOf(columns.Field(0).Type) == oi.BytesClass:
 		var buffer [16]byte
 		return keyCodec{get: keys.Field(0).Get, decode: func(key hashKey, long []byte, dst []oi.Object) {
-			if dst[0] = oi.Null(); key.hi != nullKey {
+			dst[0] = oi.Null()
+			if key.hi != nullKey {
 				dst[0] = oi.Bytes(key.bytes(long, &buffer))
 			}
 		}}, nil

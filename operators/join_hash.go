@@ -5,89 +5,7 @@ import (
 
 	"github.com/miniq/miniq/internal/bulk"
 	oi "github.com/miniq/miniq/objectinspector"
-	"github.com/miniq/miniq/typeinfo"
 )
-
-// A JoinTable holds the right side of a [HashJoin] in memory. To fill it, run it
-// as the last operator after a [ReduceSource] that is grouped by the join's keys,
-// on one worker.
-type JoinTable struct {
-	Join     *Join
-	Encoding Encoding
-	// Rows, if known, is how many there will be.
-	Rows int
-
-	typ    *typeinfo.Type
-	keys   *keyTable
-	filter keyFilter
-	starts []int // where each key's rows start, then where the last one's end
-	values []oi.Object
-	arena  oi.Arena
-}
-
-// JoinTableSize estimates the memory of a [JoinTable] from the rows in its shuffle.
-func JoinTableSize(records, bytes int64, right *typeinfo.Type) int64 {
-	const perRecord, perValue = 64, 32
-	if oi.ClassOf(right) == oi.ContainerClass && (right.Contains(typeinfo.List) || right.Contains(typeinfo.Map)) {
-		bytes *= perValue / 2 // an element may be only a byte or two
-	}
-	return records*int64(perRecord+perValue*right.NumField()) + bytes
-}
-
-func (*JoinTable) String() string { return "join-table" }
-
-// Open implements [Operator].
-func (t *JoinTable) Open(w *Worker, input oi.Struct, next Next) (Receiver, error) {
-	keys, err := narrow(input, t.Join.Keys)
-	if err != nil {
-		return nil, err
-	}
-	right, err := narrow(input, t.Join.Right)
-	if err != nil {
-		return nil, err
-	}
-	t.typ, t.keys, t.starts = right.Type(), newKeyTable(), bulk.Make[int](t.Rows + 1)[:1]
-	t.keys.keys, t.values = bulk.Make[hashKey](t.Rows)[:0], bulk.Make[oi.Object](t.Rows * t.typ.NumField())[:0]
-	b := &joinTableBuilder{table: t, fields: oi.Fields(right)}
-	for _, field := range b.fields {
-		b.copiers = append(b.copiers, oi.Copier(field.Inspector))
-	}
-	if b.codec, err = newKeyCodec(w, t.Encoding, keys); err != nil {
-		return nil, err
-	}
-	_, err = next(input)
-	return b, err
-}
-
-type joinTableBuilder struct {
-	table   *JoinTable
-	codec   keyCodec
-	fields  []oi.Accessor
-	copiers []func(*oi.Arena, oi.Object) oi.Object
-	inGroup bool
-}
-
-func (b *joinTableBuilder) Push(row oi.Object) error {
-	t := b.table
-	if !b.inGroup {
-		b.inGroup = true
-		t.keys.store(b.codec.encode(row))
-		t.starts = append(t.starts, t.starts[len(t.starts)-1])
-	}
-	t.starts[len(t.starts)-1]++
-	for i, field := range b.fields {
-		t.values = append(t.values, b.copiers[i](&t.arena, field.Get(row)))
-	}
-	return nil
-}
-
-func (b *joinTableBuilder) End(boundary Boundary) error {
-	if b.inGroup = false; boundary == EndOfInput {
-		b.table.keys.index()
-		b.table.filter = newKeyFilter(b.table.keys)
-	}
-	return nil
-}
 
 // HashJoin joins its input, the left side, with the rows of a filled [JoinTable].
 type HashJoin struct {
@@ -132,10 +50,13 @@ func (t *JoinTable) openJoiner(w *Worker, left oi.Struct, next Next) (tableJoine
 
 // joinKey takes the number of the row's key in the table, or noKey.
 func (j *tableJoiner) joinKey(left oi.Object, number int) error {
-	if number != noKey {
+	switch {
+	case number != noKey:
 		j.rights.start, j.rights.end = j.right.starts[number], j.right.starts[number+1]
-	} else if j.rights.end = j.rights.start; j.kind == InnerJoin {
+	case j.kind == InnerJoin:
 		return nil
+	default:
+		j.rights.end = j.rights.start
 	}
 	return j.join(left, &j.rights)
 }
@@ -165,7 +86,8 @@ func newBatchProber(w *Worker, t *JoinTable, codec keyCodec, input oi.Struct, ne
 		return nil, err
 	}
 	p := &batchProber{keyBatch: keyBatch{codec: codec}}
-	if p.full = p.joinBatch; t.Join.Kind == InnerJoin {
+	p.full = p.joinBatch
+	if t.Join.Kind == InnerJoin {
 		p.filter = t.filter
 	}
 	fields := oi.Fields(left)

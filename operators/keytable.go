@@ -149,7 +149,8 @@ func (t *keyTable) prefetch(keys []hashKey) {
 }
 
 func (t *keyTable) at(number int) (key hashKey, long []byte) {
-	if key = t.keys[number]; key.isLong() {
+	key = t.keys[number]
+	if key.isLong() {
 		long = t.long[key.hi-longKey]
 	}
 	return key, long

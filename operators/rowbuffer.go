@@ -55,7 +55,8 @@ func (b *rowBuffer) add(row oi.Object) error {
 		return nil
 	}
 	next := rowBlock{first: b.rows}
-	if last.size = len(last.data); b.lease.cover(b.held + cap(last.data)) {
+	last.size = len(last.data)
+	if b.lease.cover(b.held + cap(last.data)) {
 		b.held += cap(last.data)
 		next.data = make([]byte, 0, rowBlockSize+rowBlockSize/8)
 	} else {

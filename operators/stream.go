@@ -104,7 +104,8 @@ func (c *chunker) Push(row oi.Object) error {
 	if err != nil {
 		return err
 	}
-	if *c.chunk = longer; len(longer) >= chunkSize {
+	*c.chunk = longer
+	if len(longer) >= chunkSize {
 		return c.flush()
 	}
 	return nil
@@ -112,7 +113,8 @@ func (c *chunker) Push(row oi.Object) error {
 
 func (c *chunker) flush() error {
 	chunk := c.chunk
-	if c.chunk = nil; chunk == nil {
+	c.chunk = nil
+	if chunk == nil {
 		return nil
 	}
 	return send(c.worker.ctx, c.worker.outlet.chunks, chunk)

@@ -109,7 +109,8 @@ func (r *transformer) Push(row oi.Object) error {
 	if err != nil {
 		return err
 	}
-	if r.unsent = append(append(r.unsent, line...), '\n'); len(r.unsent) < chunkSize {
+	r.unsent = append(append(r.unsent, line...), '\n')
+	if len(r.unsent) < chunkSize {
 		return nil
 	}
 	err = r.sendInput()
@@ -141,7 +142,8 @@ func (r *transformer) sendInput() error {
 func (r *transformer) receive(chunk []byte) error {
 	for {
 		line, rest, complete := bytes.Cut(chunk, []byte("\n"))
-		if r.partial = append(r.partial, line...); len(r.partial) > longestScriptLine {
+		r.partial = append(r.partial, line...)
+		if len(r.partial) > longestScriptLine {
 			return fmt.Errorf("%q printed a line of more than %d MiB", r.Script, longestScriptLine>>20)
 		}
 		if !complete {
@@ -199,7 +201,8 @@ func (r *transformer) finish() error {
 // stop waits for the script to exit, and returns how it did.
 func (r *transformer) stop(kill bool) error {
 	s := r.script
-	if r.script = nil; s == nil {
+	r.script = nil
+	if s == nil {
 		return nil
 	}
 	defer s.kill()

@@ -75,7 +75,8 @@ func (c *cursor) advance() error {
 		if err := c.fill(maxHeaderSize); err != nil {
 			return err
 		}
-		if c.done = len(c.unread) == 0; c.done {
+		c.done = len(c.unread) == 0
+		if c.done {
 			return nil
 		}
 	}

@@ -59,7 +59,8 @@ func (c *column) open(compression *codec.Codec, rows int) (err error) {
 		if c.plain, err = compression.Decompress(c.plain[:0], c.cells); err != nil {
 			return err
 		}
-		if c.cells = c.plain; len(c.cells) != c.plainSize {
+		c.cells = c.plain
+		if len(c.cells) != c.plainSize {
 			return fmt.Errorf("it decompresses to %d bytes, not %d", len(c.cells), c.plainSize)
 		}
 	}
@@ -77,7 +78,8 @@ func (c *column) checkLengths(rows int) error {
 	for at := 0; at < len(lengths); {
 		code, n := int64(int8(lengths[at])), 1
 		if code < -112 {
-			if code, n = writable.ConsumeVLong(lengths[at:]); n == 0 || code != int64(int32(code)) {
+			code, n = writable.ConsumeVLong(lengths[at:])
+			if n == 0 || code != int64(int32(code)) {
 				return errLengths
 			}
 		}

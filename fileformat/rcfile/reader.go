@@ -159,7 +159,8 @@ func (r *reader) readIndex() (size int, err error) {
 			return 0, err
 		}
 	}
-	if r.index = index; len(index) != plain || whole < plain {
+	r.index = index
+	if len(index) != plain || whole < plain {
 		return 0, errIndex
 	}
 	return whole - plain, nil

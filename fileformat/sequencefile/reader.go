@@ -131,7 +131,8 @@ func (r *Reader) ReadRaw() (key, value []byte, err error) {
 	if b := r.in.Buffered(); len(b) >= sizesLength && r.header.Codec == nil {
 		// The usual case of nextRecord. A marker, as a size, is more than any buffer holds.
 		size, keySize := uint64(binary.BigEndian.Uint32(b)), uint64(binary.BigEndian.Uint32(b[4:]))
-		if b = b[sizesLength:]; keySize <= size && size <= uint64(len(b)) {
+		b = b[sizesLength:]
+		if keySize <= size && size <= uint64(len(b)) {
 			r.position = r.in.Offset()
 			r.in.Advance(sizesLength + int(size))
 			return b[:keySize:keySize], b[keySize:size:size], nil
@@ -143,7 +144,8 @@ func (r *Reader) ReadRaw() (key, value []byte, err error) {
 		key, value, err = r.nextRecord()
 	}
 	if err != nil {
-		if r.err = err; !errors.Is(err, io.EOF) {
+		r.err = err
+		if !errors.Is(err, io.EOF) {
 			r.err = fmt.Errorf("offset %d: %w", r.position, err)
 		}
 	}
@@ -228,11 +230,13 @@ func (d *decoder) borrow(data []byte) bool {
 	case cannotBorrow:
 		return false
 	case intLength:
-		if n = 4; len(data) >= n {
+		n = 4
+		if len(data) >= n {
 			size = int64(binary.BigEndian.Uint32(data))
 		}
 	case vintLength:
-		if size, n = writable.ConsumeVLong(data); n == 0 {
+		size, n = writable.ConsumeVLong(data)
+		if n == 0 {
 			size = -1
 		}
 	}

@@ -125,7 +125,8 @@ func (r *lineReader) findLines() {
 		n = findLineEnds(ends, lasts, text, errors.Is(r.sourceErr, io.EOF))
 	default:
 		lasts = ends
-		if n, r.hasCR = bytescan.Lines(ends, text); r.hasCR {
+		n, r.hasCR = bytescan.Lines(ends, text)
+		if r.hasCR {
 			r.findLines()
 			return
 		}

@@ -64,7 +64,8 @@ func (r *recordReader) Read() (*fileformat.Record, error) {
 	if err != nil {
 		return nil, err
 	}
-	if r.position = r.lineReader.Position(); r.quotes == nil || !r.quotes.EndsInQuotes(r.value, false) {
+	r.position = r.lineReader.Position()
+	if r.quotes == nil || !r.quotes.EndsInQuotes(r.value, false) {
 		return record, nil
 	}
 	return record, r.join()

@@ -122,7 +122,8 @@ func (w *writer) check(line []byte) error {
 	case len(line)+len(w.lineEnd) > MaxLineSize:
 		return fmt.Errorf("a row of %d bytes is over a text file's limit of %d MiB", len(line), MaxLineSize>>20)
 	case len(w.delimiter) > 0:
-		if w.scratch = append(append(w.scratch[:0], line...), w.delimiter...); bytes.Index(w.scratch, w.delimiter) < len(line) {
+		w.scratch = append(append(w.scratch[:0], line...), w.delimiter...)
+		if bytes.Index(w.scratch, w.delimiter) < len(line) {
 			return fmt.Errorf("the row %.80q runs into the record delimiter %q; choose another %s", line, w.delimiter, delimiterKey)
 		}
 	case w.quotes != nil:
@@ -141,7 +142,8 @@ func (w *writer) isOneRecord(text []byte) bool {
 		if end < 0 {
 			return !w.quotes.EndsInQuotes(text, open)
 		}
-		if open, text = w.quotes.EndsInQuotes(text[:end], open), text[end+1:]; !open {
+		open, text = w.quotes.EndsInQuotes(text[:end], open), text[end+1:]
+		if !open {
 			return false
 		}
 	}

@@ -85,7 +85,8 @@ func (p *planner) groupBy(input plan.Node, keys []string, aggregates []operators
 	if err != nil {
 		return nil, nil, err
 	}
-	if partial.Size /= 4; len(keys) == 0 {
+	partial.Size /= 4
+	if len(keys) == 0 {
 		partial.Size = 0
 	}
 	merging, origin := make([]operators.Aggregate, len(aggregates)), oi.StandardStruct(input.Output().Type)

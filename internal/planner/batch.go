@@ -29,7 +29,8 @@ func (p *planner) batchCalls(input plan.Node, exprs []*expr) (_ plan.Node, _ []*
 		}
 		rest := *e
 		rest.args = slices.Concat(evaluated, e.args[len(evaluated):])
-		if exprs[i] = &rest; !e.takesBatches() {
+		exprs[i] = &rest
+		if !e.takesBatches() {
 			continue
 		}
 		result := p.newColumn(e.function.Name, e.typ)

@@ -126,7 +126,8 @@ func (s scope) as(at hiveql.Node, table string, names []string) (scope, error) {
 	}
 	renamed := slices.Clone(s)
 	for i := range renamed {
-		if renamed[i].table = strings.ToLower(table); names != nil {
+		renamed[i].table = strings.ToLower(table)
+		if names != nil {
 			renamed[i].name = strings.ToLower(names[i])
 		}
 	}

@@ -137,14 +137,16 @@ func (d *binaryDeserializer) Deserialize(blob writable.Writable) (oi.Object, err
 	}
 	for _, column := range d.integers {
 		cell := cellAt(cells, column)
-		if size += len(cell); len(cell) > 0 && !lazybin.IsVLong(cell) {
+		size += len(cell)
+		if len(cell) > 0 && !lazybin.IsVLong(cell) {
 			return oi.Null(), d.explain(column, errNotVLong)
 		}
 	}
 	d.cells = cells
 	for _, c := range d.others {
 		cell, value := cellAt(cells, c.number), oi.Null()
-		if size += len(cell); len(cell) > 0 {
+		size += len(cell)
+		if len(cell) > 0 {
 			var err error
 			if value, err = c.decoder.Decode(cell); err != nil {
 				return oi.Null(), d.explain(c.number, err)

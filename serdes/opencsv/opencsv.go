@@ -58,7 +58,8 @@ func New(p serde.Properties) (serde.Encoder, error) {
 	if err := errors.Join(errs[:]...); err != nil {
 		return nil, err
 	}
-	if t.escape = t.writtenEscape; t.escape == '"' {
+	t.escape = t.writtenEscape
+	if t.escape == '"' {
 		t.escape = '\\'
 	}
 	names, fields := make([]string, columns.NumField()), make([]oi.Accessor, columns.NumField())

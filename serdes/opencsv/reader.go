@@ -61,7 +61,8 @@ func (r *reader) Deserialize(blob writable.Writable) (oi.Object, error) {
 	}
 	text := *payload
 	r.Count(len(text))
-	if r.found = 0; len(text) == 0 || len(r.bounds) == 1 || r.splitPlain(text) {
+	r.found = 0
+	if len(text) == 0 || len(r.bounds) == 1 || r.splitPlain(text) {
 		return oi.Ref(r, 0), nil
 	}
 	if !utf8.Valid(text) {

@@ -121,7 +121,8 @@ func unionAppender(in oi.Union, options Options) Appender {
 	}
 	return func(dst []byte, o oi.Object) []byte {
 		tag, value := in.Value(o)
-		if dst = append(dst, byte(tag)); value.IsNull() {
+		dst = append(dst, byte(tag))
+		if value.IsNull() {
 			return dst
 		}
 		return alternatives[tag](dst, value)

@@ -62,7 +62,8 @@ func (d *Decoder) Decode(data []byte) (oi.Object, error) {
 	if len(data) > math.MaxInt32 {
 		return oi.Null(), errTooLong
 	}
-	if d.data = data; d.plain {
+	d.data = data
+	if d.plain {
 		d.slots = d.slots[:1+len(d.fields)]
 		if scanFull(d.slots[1:], d.fields, data) {
 			d.slots[0] = slot{1, int32(len(d.fields))}
@@ -131,7 +132,8 @@ func (d *Decoder) scanStruct(c *Codec, fields []field, pos, end int) (slot, erro
 	first := d.reserve(len(fields))
 	var present byte
 	for i := 0; i < len(fields); i++ {
-		if i, pos, present = scanPlain(d.slots[first:], fields, data, i, pos, present); i == len(fields) {
+		i, pos, present = scanPlain(d.slots[first:], fields, data, i, pos, present)
+		if i == len(fields) {
 			break
 		}
 		s, next, err := d.scanValue(fields[i], data, pos)
@@ -198,7 +200,8 @@ func scanFull(slots []slot, fields []field, data []byte) bool {
 func (d *Decoder) scanCollection(c *Codec, pos, end int) (slot, error) {
 	data := d.data[:end]
 	entries, n := writable.ConsumeVLong(data[pos:])
-	if pos += n; n == 0 {
+	pos += n
+	if n == 0 {
 		return null, errTruncated
 	}
 	width := len(c.fields)

@@ -195,7 +195,8 @@ func (c *Cell) splitMap(k *codec, whole slot) int {
 	for entry := entries; entry < first; entry++ {
 		key, value := c.cut(k, c.slots[entry], k.beforeValues)
 		at := len(c.slots)
-		if c.slots = append(c.slots, key, value); !c.addKey(k.children[0], at) {
+		c.slots = append(c.slots, key, value)
+		if !c.addKey(k.children[0], at) {
 			c.slots = c.slots[:at]
 		}
 	}

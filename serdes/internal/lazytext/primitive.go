@@ -86,7 +86,8 @@ func appendFromBase64(dst, text []byte) ([]byte, bool) {
 		case value == base64Padding:
 			padded = true
 		case value != base64Space && !padded:
-			if pending, bits = pending<<6|uint(value), bits+6; bits >= 8 {
+			pending, bits = pending<<6|uint(value), bits+6
+			if bits >= 8 {
 				bits -= 8
 				dst = append(dst, byte(pending>>bits))
 			}

@@ -119,7 +119,8 @@ func (p place) appender(k *codec, in oi.Inspector) appender {
 			return append(dst, k.null...)
 		}
 		start := len(dst)
-		if dst = put(dst, o); k.isNull(dst[start:]) {
+		dst = put(dst, o)
+		if k.isNull(dst[start:]) {
 			p.options.ReportLossy(p.column, lostToNull)
 		}
 		return dst
@@ -226,7 +227,8 @@ func (p place) primitiveAppender(k *codec) appender {
 func (p place) checkingYear(format appender) appender {
 	return func(dst []byte, o oi.Object) []byte {
 		start := len(dst)
-		if dst = format(dst, o); dst[start] == '-' || dst[start+len("2006")] != '-' {
+		dst = format(dst, o)
+		if dst[start] == '-' || dst[start+len("2006")] != '-' {
 			p.options.ReportLossy(p.column, lostYear)
 		}
 		return dst
@@ -243,7 +245,8 @@ func (p place) escapingAppender(k *codec, format appender) appender {
 	set := textrow.SetOf(special)
 	return func(dst []byte, o oi.Object) []byte {
 		start := len(dst)
-		if dst = format(dst, o); set.Index(dst[start:]) < 0 {
+		dst = format(dst, o)
+		if set.Index(dst[start:]) < 0 {
 			return dst
 		}
 		p.scratch, dst = append(p.scratch[:0], dst[start:]...), dst[:start]

@@ -17,7 +17,8 @@ func (b *bitReader) fill(n int) {
 	for ; b.count < n; b.count += 8 {
 		var next byte
 		if b.err == nil {
-			if next, b.err = b.source.ReadByte(); errors.Is(b.err, io.EOF) {
+			next, b.err = b.source.ReadByte()
+			if errors.Is(b.err, io.EOF) {
 				b.err = io.ErrUnexpectedEOF
 			}
 		}
@@ -54,7 +55,8 @@ func (h *huffman) read(bits *bitReader, symbols int) bool {
 		for length >= 1 && length <= maxLength && bits.read(1) == 1 {
 			length += 1 - 2*bits.read(1)
 		}
-		if lengths[symbol] = length; length < 1 || length > maxLength {
+		lengths[symbol] = length
+		if length < 1 || length > maxLength {
 			return false
 		}
 	}
