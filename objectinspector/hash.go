@@ -67,21 +67,21 @@ func treeHasher(in Inspector, leaf func(*typeinfo.Type) hasher) hasher {
 func leafHasher(t *typeinfo.Type) hasher {
 	switch t.Kind() {
 	case typeinfo.BigInt:
-		return func(o Object) int32 { return hashLong(o.Int()) }
+		return func(o Object) int32 { return javanum.HashLong(o.Int()) }
 	case typeinfo.Float:
 		return func(o Object) int32 { return int32(javanum.FloatBits(float32(o.Float()))) }
 	case typeinfo.Double:
-		return func(o Object) int32 { return hashLong(int64(javanum.DoubleBits(o.Float()))) }
+		return func(o Object) int32 { return javanum.HashLong(int64(javanum.DoubleBits(o.Float()))) }
 	case typeinfo.Decimal:
 		return func(o Object) int32 { return hashDecimal(o.Decimal().Trim(t.Scale())) }
 	case typeinfo.String:
-		return func(o Object) int32 { return hashBytes(0, o.Bytes()) }
+		return func(o Object) int32 { return javanum.HashBytes(0, o.Bytes()) }
 	case typeinfo.Char, typeinfo.Varchar, typeinfo.Binary:
-		return func(o Object) int32 { return hashBytes(1, o.Bytes()) }
+		return func(o Object) int32 { return javanum.HashBytes(1, o.Bytes()) }
 	case typeinfo.Timestamp, typeinfo.TimestampLocalTZ:
 		return func(o Object) int32 {
 			seconds, nanos := o.Time()
-			return hashLong(seconds<<30 | int64(nanos))
+			return javanum.HashLong(seconds<<30 | int64(nanos))
 		}
 	case typeinfo.IntervalDayTime:
 		return func(o Object) int32 {
@@ -90,15 +90,6 @@ func leafHasher(t *typeinfo.Type) hasher {
 		}
 	}
 	return func(o Object) int32 { return int32(o.Int()) }
-}
-
-func hashLong(n int64) int32 { return int32(n ^ n>>32) }
-
-func hashBytes(h int32, b []byte) int32 {
-	for _, c := range b {
-		h = 31*h + int32(int8(c))
-	}
-	return h
 }
 
 // hashDecimal is the hash code of Java's BigDecimal.

@@ -8,6 +8,7 @@ import (
 	"io"
 
 	"github.com/miniq/miniq/decimal"
+	"github.com/miniq/miniq/internal/javanum"
 	"github.com/miniq/miniq/internal/scalar"
 	oi "github.com/miniq/miniq/objectinspector"
 	"github.com/miniq/miniq/typeinfo"
@@ -94,12 +95,9 @@ func (t *Timestamp) Compare(other Writable) int {
 }
 
 // HashCode implements [Comparable].
-func (t *Timestamp) HashCode() int32 { return hashLong(t.Seconds<<30 | int64(t.Nanos)) }
+func (t *Timestamp) HashCode() int32 { return javanum.HashLong(t.Seconds<<30 | int64(t.Nanos)) }
 
 func (t *Timestamp) String() string { return string(scalar.AppendTimestamp(nil, t.Seconds, t.Nanos)) }
-
-// hashLong is the hash code of Java's Long.
-func hashLong(n int64) int32 { return int32(n ^ n>>32) }
 
 // Decimal is Hive's HiveDecimalWritable: the scale as a VInt, then the digits as
 // a two's-complement integer after its length as a VInt. As in Hive, zeros at the

@@ -265,5 +265,5 @@ var bytesCodec = codec{
 	},
 	read:    func(in *Input, v reflect.Value) { v.SetBytes(append(v.Bytes()[:0], in.Raw(in.count())...)) },
 	compare: func(a, b reflect.Value) int { return bytes.Compare(a.Bytes(), b.Bytes()) },
-	hash:    func(v reflect.Value) int32 { return hashBytes(v.Bytes()) },
+	hash:    func(v reflect.Value) int32 { return javanum.HashBytes(1, v.Bytes()) },
 }

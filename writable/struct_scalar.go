@@ -35,7 +35,7 @@ func scalarCodec(kind reflect.Kind, tag string) *codec {
 	case reflect.Float32:
 		return floatCodec((*Input).Float, (*Output).Float, func(f float32) int32 { return int32(javanum.FloatBits(f)) })
 	case reflect.Float64:
-		return floatCodec((*Input).Double, (*Output).Double, func(f float64) int32 { return hashLong(int64(javanum.DoubleBits(f))) })
+		return floatCodec((*Input).Double, (*Output).Double, func(f float64) int32 { return javanum.HashLong(int64(javanum.DoubleBits(f))) })
 	case reflect.String:
 		return stringCodec((*Input).Text, (*Output).Text)
 	}
@@ -70,7 +70,7 @@ func integerCodec[T int8 | int16 | int32 | int64](kind reflect.Kind, read func(*
 		hash:    func(v reflect.Value) int32 { return int32(v.Int()) },
 	}
 	if kind == reflect.Int64 || kind == reflect.Int {
-		c.hash = func(v reflect.Value) int32 { return hashLong(v.Int()) }
+		c.hash = func(v reflect.Value) int32 { return javanum.HashLong(v.Int()) }
 	}
 	return c
 }

@@ -8,6 +8,8 @@ import (
 	"io"
 	"math"
 	"unicode/utf8"
+
+	"github.com/miniq/miniq/internal/javanum"
 )
 
 // Text is Hadoop's Text: UTF-8 after its length as a VInt.
@@ -31,7 +33,7 @@ func (t *Text) Decode(src []byte) (int, error) {
 func (t *Text) Compare(other Writable) int { return bytes.Compare(*t, *other.(*Text)) }
 
 // HashCode implements [Comparable].
-func (t *Text) HashCode() int32 { return hashBytes(*t) }
+func (t *Text) HashCode() int32 { return javanum.HashBytes(1, *t) }
 
 // Append adds bytes to the end of the text.
 func (t *Text) Append(b []byte) { *t = append(*t, b...) }
@@ -102,7 +104,7 @@ func (b *Bytes) Decode(src []byte) (int, error) {
 func (b *Bytes) Compare(other Writable) int { return bytes.Compare(*b, *other.(*Bytes)) }
 
 // HashCode implements [Comparable].
-func (b *Bytes) HashCode() int32 { return hashBytes(*b) }
+func (b *Bytes) HashCode() int32 { return javanum.HashBytes(1, *b) }
 
 // String returns the bytes in hexadecimal, with spaces between.
 func (b *Bytes) String() string { return fmt.Sprintf("% x", []byte(*b)) }
@@ -144,14 +146,6 @@ func (r *Raw) Decode(src []byte) (int, error) {
 
 // String returns the bytes in hexadecimal, with spaces between.
 func (r *Raw) String() string { return (*Bytes)(r).String() }
-
-func hashBytes(b []byte) int32 {
-	h := int32(1)
-	for _, c := range b {
-		h = 31*h + int32(int8(c))
-	}
-	return h
-}
 
 func decodeBytes(dst *[]byte, src []byte, start int, length int64) (int, error) {
 	if err := checkLength(length); err != nil {

@@ -9,6 +9,8 @@ import (
 	"slices"
 	"unicode/utf16"
 	"unicode/utf8"
+
+	"github.com/miniq/miniq/internal/javanum"
 )
 
 // UTF8 is Hadoop's forerunner of Text: a length as two bytes, then the text with
@@ -32,7 +34,7 @@ func (u *UTF8) Decode(src []byte) (int, error) {
 func (u *UTF8) Compare(other Writable) int { return bytes.Compare(*u, *other.(*UTF8)) }
 
 // HashCode implements [Comparable].
-func (u *UTF8) HashCode() int32 { return hashBytes(*u) }
+func (u *UTF8) HashCode() int32 { return javanum.HashBytes(1, *u) }
 
 func (u *UTF8) String() string {
 	text, err := AppendFromModifiedUTF8(nil, *u)

@@ -1,4 +1,4 @@
-// Package javanum has the bit patterns and the text that Java gives numbers.
+// Package javanum has the bit patterns, hash codes and text that Java gives numbers.
 package javanum
 
 import "math"

@@ -148,11 +148,11 @@ func (s *Session) Execute(ctx context.Context, statement hiveql.Statement, param
 
 // locate says which statement failed, unless the error does, or there is only one.
 func locate(statement hiveql.Statement, err error) error {
-	if err == nil || errors.As(err, new(*hiveql.Error)) {
+	if _, placed := errors.AsType[*hiveql.Error](err); err == nil || placed {
 		return err
 	}
-	var place *hiveql.Error
-	if errors.As(statement.Errorf("%w", err), &place) && (place.File != "" || place.Line > 1 || place.Column > 1) {
+	place, ok := errors.AsType[*hiveql.Error](statement.Errorf("%w", err))
+	if ok && (place.File != "" || place.Line > 1 || place.Column > 1) {
 		return place
 	}
 	return err

@@ -29,7 +29,7 @@ func Glob(ctx context.Context, files FileSystem, pattern string) ([]Match, error
 	case err == nil:
 		return []Match{{pattern, entry}}, nil
 	case !strings.ContainsAny(pattern[len(authority(pattern)):], wildcards) || Dir(pattern) == pattern:
-		return nil, unlessMissing(err)
+		return nil, UnlessMissing(err)
 	}
 	name, err := compileGlob(Base(pattern))
 	if err != nil {
@@ -57,7 +57,8 @@ func Glob(ctx context.Context, files FileSystem, pattern string) ([]Match, error
 	return matches, nil
 }
 
-func unlessMissing(err error) error {
+// UnlessMissing returns the error, or nil if it only says that something does not exist.
+func UnlessMissing(err error) error {
 	if errors.Is(err, fs.ErrNotExist) {
 		return nil
 	}

@@ -198,7 +198,7 @@ func (tx *Tx) settle(t *Table) error {
 func (tx *Tx) isEmpty(location string) (bool, error) {
 	entry, err := tx.w.files.Stat(tx.ctx, location)
 	if err != nil || !entry.IsDir() {
-		return errors.Is(err, fs.ErrNotExist), unlessMissing(err)
+		return errors.Is(err, fs.ErrNotExist), storage.UnlessMissing(err)
 	}
 	entries, err := tx.w.files.List(tx.ctx, location)
 	return !slices.ContainsFunc(entries, func(e storage.Entry) bool { return !isStaging(e) }), err

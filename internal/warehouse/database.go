@@ -97,7 +97,7 @@ func (tx *Tx) dropDatabaseFolder(d *Database, from int) error {
 	}
 	entries, err := tx.w.files.List(tx.ctx, d.Location)
 	if err != nil {
-		return unlessMissing(err)
+		return storage.UnlessMissing(err)
 	}
 	going := map[string]bool{}
 	for _, r := range tx.retired[from:] {

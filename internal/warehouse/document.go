@@ -7,6 +7,8 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+
+	"github.com/miniq/miniq/internal/storage"
 )
 
 // read returns a document of the catalog, or nil if there is none.
@@ -19,7 +21,7 @@ func read[T any](tx *Tx, path string) (*T, error) {
 	}
 	data, err := load()
 	if err != nil {
-		return nil, unlessMissing(err)
+		return nil, storage.UnlessMissing(err)
 	}
 	document := new(T)
 	if err := json.Unmarshal(data, document); err != nil {
@@ -35,7 +37,7 @@ func write[T any](tx *Tx, path string, document T) {
 // names returns the sorted names of the documents in a folder of the catalog.
 func (tx *Tx) names(folder string) ([]string, error) {
 	entries, err := os.ReadDir(folder)
-	if unlessMissing(err) != nil {
+	if storage.UnlessMissing(err) != nil {
 		return nil, err
 	}
 	present := map[string]bool{}

@@ -93,11 +93,11 @@ func undo(ctx context.Context, files storage.FileSystem, s step, aside string) e
 		if storage.Scheme(s.To) == "" && !errors.Is(err, fs.ErrPermission) {
 			return nil // missing, or a name that cannot exist
 		}
-		return unlessMissing(err)
+		return storage.UnlessMissing(err)
 	}
 	if aside != "" {
 		if _, err := files.Stat(ctx, aside); err != nil {
-			return unlessMissing(err) // what is there is still the old thing
+			return storage.UnlessMissing(err) // what is there is still the old thing
 		}
 	}
 	if s.From == "" {
@@ -130,11 +130,4 @@ func moveBack(ctx context.Context, files storage.FileSystem, s step, arrived sto
 		}
 	}
 	return files.Remove(ctx, s.To)
-}
-
-func unlessMissing(err error) error {
-	if errors.Is(err, fs.ErrNotExist) {
-		return nil
-	}
-	return err
 }

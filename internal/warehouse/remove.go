@@ -36,7 +36,7 @@ func (tx *Tx) discard(t *Table, folder, via string) error {
 		return nil
 	}
 	if _, err := tx.w.files.Stat(tx.ctx, folder); err != nil {
-		return unlessMissing(err)
+		return storage.UnlessMissing(err)
 	}
 	tenant, err := tx.tenant(t, folder, true)
 	if tenant != nil {
@@ -54,7 +54,7 @@ func (tx *Tx) moveFolder(t *Table, from, to string) error {
 	}
 	entries, err := tx.w.files.List(tx.ctx, from)
 	if err != nil {
-		return unlessMissing(err)
+		return storage.UnlessMissing(err)
 	}
 	if slices.ContainsFunc(entries, isStaging) {
 		return fmt.Errorf("cannot move the files of %s while another statement writes to it", t)
