@@ -16,6 +16,9 @@ func (e *Executor) createTable(ctx context.Context, s *hiveql.CreateTable) error
 	if s.As != nil {
 		return errNeedsEngine
 	}
+	if skip, err := e.Skips(ctx, s); skip || err != nil {
+		return err
+	}
 	t, err := e.Define(ctx, s, nil)
 	if err != nil {
 		return err
@@ -30,6 +33,20 @@ func (e *Executor) createTable(ctx context.Context, s *hiveql.CreateTable) error
 		return err
 	})
 	return unless(s.IfNotExists, warehouse.ErrExists, at(s.Name, err))
+}
+
+// Skips reports whether IF NOT EXISTS finds the table there. As in Hive, the rest
+// of the statement then need not be sound: its SerDe or its source may be gone.
+func (e *Executor) Skips(ctx context.Context, s *hiveql.CreateTable) (skip bool, err error) {
+	if !s.IfNotExists {
+		return false, nil
+	}
+	err = e.Warehouse.View(ctx, func(tx *warehouse.Tx) error {
+		t, err := tx.Table(e.database(s.Name.Database), s.Name.Name)
+		skip = err == nil && t.Temporary == s.Temporary
+		return unless(true, warehouse.ErrNotFound, err)
+	})
+	return skip, err
 }
 
 // Define returns the table that a statement declares, without creating it. For

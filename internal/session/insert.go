@@ -70,6 +70,9 @@ func (j *job) directory(clause *hiveql.Target) (*warehouse.Target, error) {
 }
 
 func (j *job) planCreate(create *hiveql.CreateTable) error {
+	if skip, err := j.session.ddl.Skips(j.ctx, create); skip || err != nil {
+		return err
+	}
 	row, err := j.typeOf(create.As)
 	if err != nil {
 		return err

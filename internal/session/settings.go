@@ -9,6 +9,7 @@ import (
 	"github.com/miniq/miniq/internal/hiveql"
 	"github.com/miniq/miniq/internal/planner"
 	"github.com/miniq/miniq/internal/pluginhost"
+	"github.com/miniq/miniq/internal/warehouse"
 	"github.com/miniq/miniq/serde"
 )
 
@@ -20,6 +21,7 @@ var ignoredSettings = map[string]string{
 	"hive.compat":                            "0.12",
 	"hive.datetime.formatter":                "DATETIME",
 	"hive.datetime.formatter.resolver.style": "SMART",
+	"hive.exec.default.partition.name":       warehouse.DefaultPartition,
 	"hive.exec.script.wrapper":               "",
 	"hive.masking.algo":                      "sha256",
 	"hive.sample.seednumber":                 "0",

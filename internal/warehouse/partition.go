@@ -160,6 +160,7 @@ func (tx *Tx) DropPartitions(t *Table, dropped []Partition) error {
 		return err
 	}
 	remaining = slices.DeleteFunc(remaining, func(p Partition) bool { return p.Location == "" })
+	before := len(tx.retired)
 	for _, p := range dropped {
 		folder := t.Folder(p)
 		inUse := slices.ContainsFunc(remaining, func(q Partition) bool {
@@ -172,7 +173,7 @@ func (tx *Tx) DropPartitions(t *Table, dropped []Partition) error {
 			return err
 		}
 	}
-	return nil
+	return tx.retireEmptied(t, before)
 }
 
 // RenamePartition gives a partition other values. In a managed table its folder moves too.

@@ -2,6 +2,7 @@ package warehouse
 
 import (
 	"fmt"
+	"maps"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -129,4 +130,32 @@ func (tx *Tx) entries(folder string) ([]storage.Entry, error) {
 		}
 	}
 	return entries, nil
+}
+
+// retireEmptied widens the retirements of a table's partitions, from an index on,
+// to the folders above them that have nothing else. Hive leaves none of those empty.
+func (tx *Tx) retireEmptied(t *Table, from int) error {
+	for range len(t.PartitionColumns) - 1 {
+		byParent := map[string][]retirement{}
+		for _, r := range tx.retired[from:] {
+			byParent[storage.Dir(r.location)] = append(byParent[storage.Dir(r.location)], r)
+		}
+		tx.retired = tx.retired[:from]
+		for _, parent := range slices.Sorted(maps.Keys(byParent)) {
+			entries, err := tx.w.files.List(tx.ctx, parent)
+			if err != nil {
+				return err
+			}
+			going := map[string]bool{}
+			for _, r := range byParent[parent] {
+				going[storage.Base(r.location)] = true
+			}
+			if slices.ContainsFunc(entries, func(e storage.Entry) bool { return !going[e.Name] }) {
+				tx.retired = append(tx.retired, byParent[parent]...)
+			} else {
+				tx.retire(parent, t.Location)
+			}
+		}
+	}
+	return nil
 }

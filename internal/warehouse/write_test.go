@@ -121,6 +121,13 @@ func TestOnlyWhatIsTheTablesOwnIsRemoved(t *testing.T) {
 		"overwrite around another": {
 			script: "create table u (s string) location 'w/t/u'; insert overwrite table t values ('b')", refusal: "table default.u is inside it", left: []string{"w/t/000000_0"},
 		},
+		"emptied above partitions": {
+			script: `drop table t; create table p (s string) partitioned by (a int, b int, c int);
+				alter table p add partition (a=1, b=1, c=1) partition (a=1, b=2, c=1) partition (a=2, b=1, c=1) partition (a=2, b=2, c=2)
+					partition (a=3, b=1, c=1) partition (a=3, b=1, c=2);
+				alter table p drop partition (c=1)`,
+			left: []string{"w/p/a=2/b=2/c=2/", "w/p/a=3/b=1/c=2/"},
+		},
 		"around a partition": {
 			script: "create table p (s string) partitioned by (n int); alter table p add partition (n=1) location 'w/t/p'; insert into p partition (n=1) values ('b'); drop table t",
 			left:   []string{"w/p/", "w/t/000000_0", "w/t/p/000000_0"},

@@ -118,6 +118,10 @@ select * from star_named
 alter table star_a replace columns (y string, z string, w string)
 select * from star_plain
 select k from star_b where grouping(k) = 0 group by k with rollup
+create table if not exists star_b as select * from gone
+create table if not exists star_b like gone
+create table if not exists star_b (a int) row format serde 'com.example.Gone'
+select * from star_b
 create table unset_by_set as select 'a,b' x, 'N' y
 set field.delim=,
 set serialization.null.format=N
