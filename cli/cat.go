@@ -58,7 +58,8 @@ func (a *app) cat(ctx context.Context, path string) error {
 			return err
 		}
 		err = cat.Print(ctx, a.stdout, file)
-		if _ = file.Close(); err != nil { // it was only read
+		_ = file.Close()
+		if err != nil { // it was only read
 			return err
 		}
 	}

@@ -38,7 +38,8 @@ func addFileFlags(root *cobra.Command, o *infer.Options) {
 		return err
 	})
 	add("quote", "the `CHARACTER` around undeclared fields, or '' for none", func(text string) (err error) {
-		if o.Quote = &text; text != "" {
+		o.Quote = &text
+		if text != "" {
 			text, err = character(text)
 		}
 		return err
@@ -81,7 +82,8 @@ func (setter) Type() string            { return "string" }
 func count(target **int) setter {
 	return func(text string) error {
 		n, err := strconv.ParseUint(text, 10, 20)
-		if *target = new(int(n)); err != nil {
+		*target = new(int(n))
+		if err != nil {
 			return errors.New("expected a number from 0 to a million")
 		}
 		return nil
@@ -91,7 +93,8 @@ func count(target **int) setter {
 func choice[T any](target *T, choices map[string]T) setter {
 	return func(text string) (err error) {
 		value, ok := choices[strings.ToLower(text)]
-		if *target = value; !ok {
+		*target = value
+		if !ok {
 			return errors.New("expected " + strings.Join(slices.Sorted(maps.Keys(choices)), " or "))
 		}
 		return nil

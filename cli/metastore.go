@@ -39,7 +39,8 @@ func (a *app) importMetastore(command *cobra.Command, path string, moves assignm
 			return err
 		}
 		defer file.Close()
-		if dump = file; codec.ForFile(path) != nil {
+		dump = file
+		if codec.ForFile(path) != nil {
 			dump = codec.ForFile(path).NewReader(file)
 			defer dump.Close()
 		}

@@ -65,7 +65,8 @@ func (p *progress) draw() {
 func (p *progress) erase() {
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	if p.lastOutput = time.Now(); p.bar != nil {
+	p.lastOutput = time.Now()
+	if p.bar != nil {
 		_ = p.bar.Clear()
 		p.bar = nil
 	}

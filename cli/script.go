@@ -90,7 +90,8 @@ func (a *app) openSession(ctx context.Context) (*session.Session, error) {
 		Programs: true, ProgramErrors: a.stderr, Env: os.LookupEnv,
 		Notice: func(text string) { fmt.Fprintln(a.stderr, "miniq:", text) },
 	}
-	if options.Files = a.files; !a.typed && !a.scriptPiped {
+	options.Files = a.files
+	if !a.typed && !a.scriptPiped {
 		options.Stdin = os.Stdin
 	}
 	if a.showsProgress() {
@@ -195,7 +196,8 @@ func rowCount(rows int64, done string) string {
 func (a *app) outputOptions(s *session.Session, result session.Result) display.Options {
 	options := a.output
 	if options.Format == "" {
-		if options.Format = display.TSV; a.watched && !result.IsText {
+		options.Format = display.TSV
+		if a.watched && !result.IsText {
 			options.Format = display.Table
 		}
 	}

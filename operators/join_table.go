@@ -23,15 +23,6 @@ type JoinTable struct {
 	arena  oi.Arena
 }
 
-// JoinTableSize estimates the memory of a [JoinTable] from the rows in its shuffle.
-func JoinTableSize(records, bytes int64, right *typeinfo.Type) int64 {
-	const perRecord, perValue = 64, 32
-	if oi.ClassOf(right) == oi.ContainerClass && (right.Contains(typeinfo.List) || right.Contains(typeinfo.Map)) {
-		bytes *= perValue / 2 // an element may be only a byte or two
-	}
-	return records*int64(perRecord+perValue*right.NumField()) + bytes
-}
-
 func (*JoinTable) String() string { return "join-table" }
 
 // Open implements [Operator].

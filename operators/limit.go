@@ -40,7 +40,7 @@ func (l *limiter) Push(row oi.Object) error {
 		}
 	}
 	if taken >= l.Count {
-		return errEnough
+		return ErrEnough
 	}
 	return nil
 }

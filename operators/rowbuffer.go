@@ -51,7 +51,8 @@ func (b *rowBuffer) add(row oi.Object) error {
 	}
 	last := &b.blocks[len(b.blocks)-1]
 	last.data = appendRecord(last.data, record)
-	if b.rows++; len(last.data) < rowBlockSize {
+	b.rows++
+	if len(last.data) < rowBlockSize {
 		return nil
 	}
 	next := rowBlock{first: b.rows}

@@ -114,11 +114,13 @@ type stage struct {
 	err     error
 }
 
-// errEnough stops a source whose further rows in this task are not wanted.
-var errEnough = errors.New("no more rows are wanted")
+// ErrEnough is what [Receiver.Push] returns when no more rows of this task are
+// wanted. It stops the source and is no failure, so an operator that meets it
+// while it handles a boundary must still pass the boundary on.
+var ErrEnough = errors.New("no more rows are wanted")
 
 func ignoreEnough(err error) error {
-	if errors.Is(err, errEnough) {
+	if errors.Is(err, ErrEnough) {
 		return nil
 	}
 	return err

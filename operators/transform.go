@@ -114,7 +114,7 @@ func (r *transformer) Push(row oi.Object) error {
 		return nil
 	}
 	err = r.sendInput()
-	r.enough = errors.Is(err, errEnough)
+	r.enough = errors.Is(err, ErrEnough)
 	return err
 }
 

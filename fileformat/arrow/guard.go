@@ -58,7 +58,8 @@ func (g *guard) checkSchema(schema table) error {
 	var walk func(parent table, fields, metadata, depth int) (views int)
 	walk = func(parent table, fields, metadata, depth int) (views int) {
 		children := parent.vector(fields, 4)
-		if budget -= len(children) + len(parent.vector(metadata, 4)); depth > maxDepth+1 {
+		budget -= len(children) + len(parent.vector(metadata, 4))
+		if depth > maxDepth+1 {
 			budget = -1
 		}
 		for i := 0; i < len(children) && budget >= 0; i++ {
@@ -80,7 +81,8 @@ func (g *guard) checkSchema(schema table) error {
 		return views
 	}
 	g.dictionaryViews = map[int64]int{}
-	if g.views = walk(schema, schemaFields, schemaMetadata, 0); budget < 0 {
+	g.views = walk(schema, schemaFields, schemaMetadata, 0)
+	if budget < 0 {
 		return fmt.Errorf("the schema is damaged, or nested more than %d deep", maxDepth)
 	}
 	return nil
@@ -90,7 +92,8 @@ func (g *guard) checkSchema(schema table) error {
 func (g *guard) checkBuffers(m message) error {
 	data, buffers, compression := m.batch.data, m.batch.vector(batchBuffers, 16), m.batch.child(batchCompression)
 	views, total := g.views, &g.latest
-	if g.latest = 0; m.kind == ipc.MessageDictionaryBatch {
+	g.latest = 0
+	if m.kind == ipc.MessageDictionaryBatch {
 		views, total = g.dictionaryViews[m.dictionary], &g.dictionaries
 	}
 	counts := m.batch.vector(batchViewBuffers, 8)
@@ -129,7 +132,8 @@ func checkExpansion(start []byte, size int64, isZstd bool) error {
 	}
 	if isZstd {
 		var frame zstd.Header
-		if limit = bestZstd * size; frame.Decode(start[8:]) != nil || frame.WindowSize > maxWindow || frame.HasFCS && frame.FrameContentSize != uint64(plain) {
+		limit = bestZstd * size
+		if frame.Decode(start[8:]) != nil || frame.WindowSize > maxWindow || frame.HasFCS && frame.FrameContentSize != uint64(plain) {
 			return errors.New("the zstd header of a buffer is damaged")
 		}
 	}

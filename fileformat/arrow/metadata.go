@@ -114,7 +114,8 @@ func readMessage(file fileformat.File, offset int64) (message, error) {
 		word, err = readAt(file, m.body, 4)
 		m.body += 4
 	}
-	if m.end = m.body; err != nil || int32At(word, 0) == 0 {
+	m.end = m.body
+	if err != nil || int32At(word, 0) == 0 {
 		return m, err
 	}
 	metadata, err := readAt(file, m.body, int64(int32At(word, 0)))

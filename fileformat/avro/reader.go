@@ -70,7 +70,8 @@ func parseHeader(start []byte) (*header, error) {
 		}
 	}
 	h.sync = c.Take(syncSize)
-	if h.size = int64(c.At); c.Err != nil {
+	h.size = int64(c.At)
+	if c.Err != nil {
 		return nil, fmt.Errorf("the Avro header is damaged: %w", c.Err)
 	}
 	return h, nil

@@ -14,6 +14,7 @@ import (
 	"github.com/klauspost/compress/zstd"
 	"github.com/pierrec/lz4/v4"
 
+	"github.com/miniq/miniq/fileformat/internal/rawblock"
 	"github.com/miniq/miniq/internal/colbatch"
 )
 
@@ -30,11 +31,11 @@ type codec struct {
 var codecs = []codec{
 	{name: "NONE"},
 	{"ZLIB", inflate, deflate},
-	{"SNAPPY", decodeSnappy, func(scratch, src []byte) ([]byte, error) { return s2.EncodeSnappy(scratch[:cap(scratch)], src), nil }},
+	{"SNAPPY", decodeSnappy, rawblock.Snappy},
 	{"LZO", func(dst, src []byte) (int, error) { return lzo.Decompress(src, dst) }, nil},
-	{"LZ4", func(dst, src []byte) (int, error) { return lz4.UncompressBlock(src, dst) }, encodeLZ4},
+	{"LZ4", func(dst, src []byte) (int, error) { return lz4.UncompressBlock(src, dst) }, rawblock.LZ4},
 	{"ZSTD", decodeZstd, encodeZstd},
-	{"BROTLI", func(dst, src []byte) (int, error) { return readAll(dst, brotli.NewReader(bytes.NewReader(src))) }, encodeBrotli},
+	{"BROTLI", func(dst, src []byte) (int, error) { return readAll(dst, brotli.NewReader(bytes.NewReader(src))) }, rawblock.Brotli},
 }
 
 const (
@@ -136,18 +137,7 @@ func deflate(scratch, src []byte) ([]byte, error) {
 	defer deflaters.Put(w)
 	out := bytes.NewBuffer(scratch)
 	w.Reset(out)
-	return writeAll(out, w, src)
-}
-
-func encodeBrotli(scratch, src []byte) ([]byte, error) {
-	out := bytes.NewBuffer(scratch)
-	return writeAll(out, brotli.NewWriter(out), src)
-}
-
-func writeAll(out *bytes.Buffer, w io.WriteCloser, src []byte) ([]byte, error) {
-	_, err := w.Write(src)
-	err = errors.Join(err, w.Close())
-	return out.Bytes(), err
+	return rawblock.Through(w, out, src)
 }
 
 func decodeSnappy(dst, src []byte) (int, error) {
@@ -156,12 +146,6 @@ func decodeSnappy(dst, src []byte) (int, error) {
 	}
 	decoded, err := s2.Decode(dst, src)
 	return len(decoded), err
-}
-
-func encodeLZ4(scratch, src []byte) ([]byte, error) {
-	scratch = colbatch.Resize(scratch, lz4.CompressBlockBound(len(src)))
-	n, err := lz4.CompressBlock(src, scratch, nil)
-	return scratch[:n], err
 }
 
 func decodeZstd(dst, src []byte) (int, error) {

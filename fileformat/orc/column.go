@@ -97,7 +97,7 @@ func (c *column) read(v *colbatch.Vector, n int, absent []bool) error {
 	decoded.Len = n
 	err := c.readNulls(decoded, absent)
 	if err == nil {
-		err = c.decoder.read(decoded, n-countTrue(decoded.Nulls))
+		err = c.decoder.read(decoded, n-colbatch.CountNulls(decoded.Nulls))
 	}
 	if err == nil && c.convert != nil {
 		c.convert(v, decoded)
@@ -114,7 +114,7 @@ func (c *column) readNulls(v *colbatch.Vector, absent []bool) (err error) {
 	if !c.hasPresent {
 		return nil
 	}
-	if c.ownNulls, err = c.present.read(c.ownNulls, v.Len-countTrue(absent)); err != nil {
+	if c.ownNulls, err = c.present.read(c.ownNulls, v.Len-colbatch.CountNulls(absent)); err != nil {
 		return err
 	}
 	own := c.ownNulls
@@ -124,13 +124,6 @@ func (c *column) readNulls(v *colbatch.Vector, absent []bool) (err error) {
 		}
 	}
 	return nil
-}
-
-func countTrue(flags []bool) (n int) {
-	for _, flag := range flags {
-		n += int(bit(flag))
-	}
-	return n
 }
 
 func bit(flag bool) int64 {

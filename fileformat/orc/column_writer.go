@@ -70,7 +70,8 @@ func (c *columnWriter) startGroup() {
 func (c *columnWriter) write(v *colbatch.Vector, at []int) {
 	c.at = c.at[:0]
 	for _, i := range at {
-		if c.present.add(!v.Nulls[i]); !v.Nulls[i] {
+		c.present.add(!v.Nulls[i])
+		if !v.Nulls[i] {
 			c.at = append(c.at, i)
 		}
 	}

@@ -242,7 +242,8 @@ func (d *decimalDecoder) read(v *colbatch.Vector, present int) (err error) {
 		if ok && scale != wanted {
 			value, ok = value.Rescale(scale, wanted)
 		}
-		if v.Decimals[i], ints = value, ints[1:]; !ok || !value.Fits(precision) {
+		v.Decimals[i], ints = value, ints[1:]
+		if !ok || !value.Fits(precision) {
 			v.SetNull(i)
 		}
 	}
@@ -324,7 +325,8 @@ func (d *timestampDecoder) read(v *colbatch.Vector, present int) (err error) {
 		} else if seconds < 0 && nanos >= nanosPerMilli {
 			seconds--
 		}
-		if seconds += d.zone.Offset(seconds); d.hybrid {
+		seconds += d.zone.Offset(seconds)
+		if d.hybrid {
 			seconds = calendar.SecondsFromHybrid(seconds)
 		}
 		v.Ints[i], v.Nanos[i] = seconds, int32(nanos)

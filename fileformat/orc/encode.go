@@ -86,11 +86,13 @@ func (e *floatEncoder) write(v *colbatch.Vector, at []int) (s statistics) {
 		} else {
 			data = binary.LittleEndian.AppendUint64(data, math.Float64bits(value))
 		}
-		if s.floatSum += value; !math.IsNaN(value) {
+		s.floatSum += value
+		if !math.IsNaN(value) {
 			low, high = min(low, value), max(high, value)
 		}
 	}
-	if e.outputs[0].data = data; low <= high {
+	e.outputs[0].data = data
+	if low <= high {
 		s.min, s.max = oi.Float(low), oi.Float(high)
 	}
 	return s
@@ -110,7 +112,8 @@ func (e *decimalEncoder) write(v *colbatch.Vector, at []int) (s statistics) {
 	for _, i := range at {
 		value := v.Decimals[i]
 		digits.data, e.scales = appendDigits(digits.data, value), append(e.scales, e.scale)
-		if s.add(value); value.Compare(low) < 0 {
+		s.add(value)
+		if value.Compare(low) < 0 {
 			low = value
 		} else if value.Compare(high) > 0 {
 			high = value

@@ -134,7 +134,8 @@ func (e *bytesEncoder) judgeDictionary() {
 
 func (e *bytesEncoder) finish() ([]*output, int) {
 	defer e.resetDictionary(true)
-	if e.judgeDictionary(); !e.byDictionary {
+	e.judgeDictionary()
+	if !e.byDictionary {
 		return []*output{e.data, e.lengths}, 0
 	}
 	dictionary, indexes := &output{kind: dictionaryStream}, runs(dataStream)

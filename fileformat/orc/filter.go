@@ -52,10 +52,13 @@ func keepsValues(file *node, table *typeinfo.Type) bool {
 	return table.Kind().IsPrimitive() && !file.unbounded && (file.typ.Equal(table) || widens(file.typ.Kind(), table.Kind()))
 }
 
-// mayMatch reports whether the rows that have these statistics must be read.
-func (f filter) mayMatch(statistics func(*column) message) bool {
+// mayMatch reports whether the rows that have these statistics must be read. A row
+// that is itself NULL is left out of the statistics of its columns.
+func (f filter) mayMatch(nullRows bool, statistics func(*column) message) bool {
 	for _, t := range f.tests {
-		if !t.MayMatch(f.rangeOf(statistics(t.column), t.column.typ)) {
+		values := f.rangeOf(statistics(t.column), t.column.typ)
+		values.NoNulls = values.NoNulls && !nullRows
+		if !t.MayMatch(values) {
 			return false
 		}
 	}
@@ -79,7 +82,7 @@ func (f filter) stripes(split fileformat.Split) ([]stripeInfo, error) {
 		}
 		if len(statistics) == len(f.tail.stripes) {
 			columns := statistics[i].list(metadataColumns)
-			if len(columns) == f.columns && !f.mayMatch(func(c *column) message { return columns[c.id] }) {
+			if len(columns) == f.columns && !f.mayMatch(columns[0].number(statsHasNull) != 0, func(c *column) message { return columns[c.id] }) {
 				continue
 			}
 		}
@@ -109,7 +112,7 @@ func (f filter) rowGroups(s *stripe, row *column) ([]rowRange, error) {
 	}
 	var ranges []rowRange
 	for group := range groups {
-		if !f.mayMatch(func(c *column) message { return c.index[group].bytes(entryStatistics) }) {
+		if !f.mayMatch(s.layouts[row.id].hasPresent, func(c *column) message { return c.index[group].bytes(entryStatistics) }) {
 			continue
 		}
 		start := int64(group) * f.stride

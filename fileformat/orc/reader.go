@@ -91,7 +91,8 @@ func (r *reader) readBatch() error {
 	}
 	n := min(next.end-next.start, colbatch.BatchRows)
 	next.start += n
-	if r.at = next.start; next.start == next.end {
+	r.at = next.start
+	if next.start == next.end {
 		r.ranges = r.ranges[1:]
 	}
 	return r.row.read(r.batch, int(n), nil)

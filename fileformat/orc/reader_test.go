@@ -93,6 +93,17 @@ func TestDatesOfTheFirstWriterAreNotSkipped(t *testing.T) {
 	assert.Empty(t, tb.rows(t, data, tb.predicate("n", fileformat.Greater, "0")))
 }
 
+func TestARowThatIsNullIsNotSkipped(t *testing.T) {
+	tb := declared(t, "n:int")
+	data := tb.write(t, oi.StandardStruct(tb.serde.Inspector().Type()), func(add func(oi.Object)) {
+		for range 25_000 {
+			add(oi.Values([]oi.Object{oi.Int(1)}))
+		}
+		add(oi.Null())
+	})
+	assert.Len(t, tb.rows(t, data, tb.predicate("n", fileformat.IsNull)), 5001, "the last row group")
+}
+
 func TestPredicatesIgnoreStatisticsOfAnotherType(t *testing.T) {
 	tb := declared(t, "id:tinyint,big:string")
 	data := fixture(t, "zlib.orc")

@@ -77,7 +77,8 @@ func appendRunsV1(dst []byte, values []int64, maxStep int64, appendValue func([]
 	for len(values) > 0 {
 		n, isProgression := nextRun(values, maxRepeatV1, worth)
 		if isProgression {
-			if dst = append(dst, byte(n-minRepeat)); maxStep > 0 {
+			dst = append(dst, byte(n-minRepeat))
+			if maxStep > 0 {
 				dst = append(dst, byte(values[1]-values[0]))
 			}
 			dst = appendValue(dst, values[0])

@@ -58,7 +58,8 @@ func (s *statistics) encode(t *typeinfo.Type) message {
 	case kind == typeinfo.Binary:
 		m = m.withBytes(statsBinary, typed.withSigned(statsBinarySum, sum))
 	case kind.IsInteger():
-		if typed = s.integerBounds(); exact {
+		typed = s.integerBounds()
+		if exact {
 			typed = typed.withSigned(statsSum, sum)
 		}
 		m = m.withBytes(statsInteger, typed)

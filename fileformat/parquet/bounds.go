@@ -43,7 +43,8 @@ func (b *bounds) statistics(l *leaf, nulls int64) (r record) {
 	if l.isSigned() {
 		r = r.string(statsSignedMax, string(b.high)).string(statsSignedMin, string(b.low))
 	}
-	if r = r.int64(statsNulls, nulls).string(statsMax, string(b.high)).string(statsMin, string(b.low)); isFloat {
+	r = r.int64(statsNulls, nulls).string(statsMax, string(b.high)).string(statsMin, string(b.low))
+	if isFloat {
 		r = r.int64(statsNaNs, 0)
 	}
 	return r

@@ -89,7 +89,8 @@ func (w *chunkWriter) survey(plain []byte) {
 	for value := range w.each(plain) {
 		if w.byDictionary {
 			index, isNew := w.dictionary.indexOf(value)
-			if w.indexes = append(w.indexes, index); !isNew {
+			w.indexes = append(w.indexes, index)
+			if !isNew {
 				continue
 			}
 			w.byDictionary = len(w.dictionary.plain) <= w.dictionarySize
@@ -134,7 +135,8 @@ func (w *chunkWriter) finishPage() error {
 }
 
 func (w *chunkWriter) finishV1() error {
-	if w.body = w.body[:0]; w.maxRepetition > 0 {
+	w.body = w.body[:0]
+	if w.maxRepetition > 0 {
 		w.body = appendPrefixedRuns(w.body, w.repetitions, widthOf(w.maxRepetition))
 	}
 	var e encoding

@@ -38,7 +38,8 @@ func (a assumptions) clock(f *footer, l *leaf) (clock writerclock.Clock, err err
 	case l.physical == int96Type:
 		return a.int96Clock(f)
 	case l.logical == timestampLogical:
-		if clock.Hybrid = sparkHybrid; l.instant {
+		clock.Hybrid = sparkHybrid
+		if l.instant {
 			clock.Zone = a.zone
 		}
 	case isRecorded:

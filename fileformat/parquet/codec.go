@@ -11,6 +11,7 @@ import (
 	"github.com/pierrec/lz4/v4"
 
 	hadoop "github.com/miniq/miniq/fileformat/codec"
+	"github.com/miniq/miniq/fileformat/internal/rawblock"
 	"github.com/miniq/miniq/internal/colbatch"
 )
 
@@ -29,13 +30,13 @@ const noCodec = 0
 // codecs are in the order of their numbers in the footer.
 var codecs = []codec{
 	{name: "UNCOMPRESSED"},
-	{"SNAPPY", decodeSnappy, func(scratch, src []byte) ([]byte, error) { return s2.EncodeSnappy(scratch[:cap(scratch)], src), nil }},
+	{"SNAPPY", decodeSnappy, rawblock.Snappy},
 	{"GZIP", hadoopCodec("gzip").decompress, hadoopCodec("gzip").compress},
 	{"LZO", hadoopCodec("lzo").decompress, nil},
-	{"BROTLI", decodeBrotli, encodeBrotli},
+	{"BROTLI", decodeBrotli, rawblock.Brotli},
 	{"LZ4", decodeEitherLZ4, hadoopCodec("lz4").compress},
 	{"ZSTD", hadoopCodec("zstd").decompress, hadoopCodec("zstd").compress},
-	{"LZ4_RAW", decodeLZ4, encodeLZ4},
+	{"LZ4_RAW", decodeLZ4, rawblock.LZ4},
 }
 
 // unpack returns the size bytes that src holds.
@@ -100,22 +101,8 @@ func decodeEitherLZ4(scratch, src []byte, size int) ([]byte, error) {
 	return decodeLZ4(scratch, src, size)
 }
 
-func encodeLZ4(scratch, src []byte) ([]byte, error) {
-	scratch = colbatch.Resize(scratch, lz4.CompressBlockBound(len(src)))
-	n, err := lz4.CompressBlock(src, scratch, nil)
-	return scratch[:n], err
-}
-
 func decodeBrotli(scratch, src []byte, size int) ([]byte, error) {
 	plain := bytes.NewBuffer(scratch)
 	_, err := plain.ReadFrom(io.LimitReader(brotli.NewReader(bytes.NewReader(src)), int64(size)+1))
 	return plain.Bytes(), err
-}
-
-func encodeBrotli(scratch, src []byte) ([]byte, error) {
-	packed := bytes.NewBuffer(scratch[:0])
-	w := brotli.NewWriter(packed)
-	_, err := w.Write(src)
-	err = errors.Join(err, w.Close())
-	return packed.Bytes(), err
 }

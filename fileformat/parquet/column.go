@@ -61,7 +61,7 @@ func (c *primitiveColumn) assemble() (*colbatch.Vector, error) {
 	v := &c.source.values.Vector
 	c.mark(v)
 	present := len(v.Ints) + len(v.Floats) + len(v.Spans)
-	if present != v.Len-countTrue(v.Nulls) {
+	if present != v.Len-colbatch.CountNulls(v.Nulls) {
 		return nil, c.errDisagrees()
 	}
 	switch c.source.physical {
@@ -73,15 +73,6 @@ func (c *primitiveColumn) assemble() (*colbatch.Vector, error) {
 		spread(&v.Spans, v)
 	}
 	return c.interpret(v), nil
-}
-
-func countTrue(flags []bool) (n int) {
-	for _, flag := range flags {
-		if flag {
-			n++
-		}
-	}
-	return n
 }
 
 // spread moves the present values to their positions in v.

@@ -57,7 +57,8 @@ func (d *dictionary) indexOf(value []byte) (index uint32, isNew bool) {
 	start := len(d.plain)
 	d.plain = append(d.plain, value...)
 	d.entries = append(d.entries, colbatch.Span{Start: uint32(start), End: uint32(len(d.plain))})
-	if *slot = uint32(len(d.entries)); 2*len(d.entries) > len(d.slots) {
+	*slot = uint32(len(d.entries))
+	if 2*len(d.entries) > len(d.slots) {
 		d.rehash(2 * len(d.slots))
 	}
 	return uint32(len(d.entries) - 1), true

@@ -12,6 +12,7 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/miniq/miniq/fileformat"
+	"github.com/miniq/miniq/fileformat/internal/rawblock"
 	oi "github.com/miniq/miniq/objectinspector"
 )
 
@@ -80,7 +81,7 @@ func TestCodecsCheckTheSize(t *testing.T) {
 			check(c, packed, text)
 		}
 	}
-	unframed, err := encodeLZ4(nil, text)
+	unframed, err := rawblock.LZ4(nil, text)
 	require.NoError(t, err)
 	check(codecs[framedLZ4], unframed, text)
 	check(codecs[lzo], []byte("\x00\x00\x00\x05\x00\x00\x00\x09\x16hello\x11\x00\x00"), []byte("hello"))
@@ -156,7 +157,8 @@ func FuzzValues(f *testing.F) {
 		r := chunkReader{leaf: &leaf{element: element{physical: physicalType(physical % 8), length: 3}}}
 		d, err := r.newDecoder(encoding(e), data)
 		for n := 1; err == nil && n < 200; n *= 2 {
-			if r.values.reset(); d.read(&r.values, n) != nil {
+			r.values.reset()
+			if d.read(&r.values, n) != nil {
 				return
 			}
 			require.Equal(t, n, len(r.values.Ints)+len(r.values.Floats)+len(r.values.Spans))

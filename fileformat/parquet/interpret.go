@@ -74,7 +74,8 @@ func (b *binder) timeInterpreter(l *leaf, table *typeinfo.Type) (interpreter, *t
 	isShifted := clock.Hybrid || clock.Zone != nil && clock.Zone != time.UTC
 	return func(v *colbatch.Vector) *colbatch.Vector {
 		v.Ints, v.Nanos = colbatch.Resize(v.Ints, v.Len), colbatch.Resize(v.Nanos, v.Len)
-		if split(v); isShifted {
+		split(v)
+		if isShifted {
 			for i, seconds := range v.Ints {
 				v.Ints[i] = toWallClock(seconds)
 			}
@@ -145,7 +146,8 @@ func decimals(l *leaf, table *typeinfo.Type) interpreter {
 			if ok && scale != l.scale {
 				value, ok = value.Rescale(l.scale, scale)
 			}
-			if v.Decimals[i] = value; !ok || !value.Fits(precision) {
+			v.Decimals[i] = value
+			if !ok || !value.Fits(precision) {
 				v.SetNull(i)
 			}
 		}

@@ -31,7 +31,8 @@ func (s *settings) appendElements(elements []element, name string, t *typeinfo.T
 		return nil, errCannotStore(t)
 	}
 	for i, child := range children {
-		if repetition = optional; t.Kind() == typeinfo.Map && i == 0 {
+		repetition = optional
+		if t.Kind() == typeinfo.Map && i == 0 {
 			repetition = required
 		}
 		if elements, err = s.appendElements(elements, child.Name, child.Type, repetition); err != nil {
@@ -57,7 +58,8 @@ func (s *settings) primitiveElement(t *typeinfo.Type) (e element, err error) {
 	case typeinfo.Date:
 		e.physical, e.logical = int32Type, dateLogical
 	case typeinfo.Timestamp, typeinfo.TimestampLocalTZ:
-		if e.physical = int96Type; !s.times.Int96 || kind == typeinfo.TimestampLocalTZ {
+		e.physical = int96Type
+		if !s.times.Int96 || kind == typeinfo.TimestampLocalTZ {
 			e.physical, e.annotation = int64Type, annotation{logical: timestampLogical, unit: s.times.Unit, instant: kind == typeinfo.TimestampLocalTZ}
 		}
 	default:
@@ -79,7 +81,8 @@ func (e *element) encode(isRoot bool) []byte {
 	if !isRoot {
 		r = r.int32(elementRepetition, e.repetition)
 	}
-	if r = r.string(elementName, e.name); e.physical == groupType {
+	r = r.string(elementName, e.name)
+	if e.physical == groupType {
 		r = r.int32(elementChildren, e.children)
 	}
 	if e.logical == noLogical {

@@ -171,7 +171,8 @@ func (r *pageReader) readHeader() (pageHeader, error) {
 
 // next returns a page that lasts until the next call.
 func (r *pageReader) next() (p page, err error) {
-	if r.pageOffset = r.offset; r.offset >= r.end {
+	r.pageOffset = r.offset
+	if r.offset >= r.end {
 		return p, errors.New("the column chunk ends before its last value")
 	}
 	if p.pageHeader, err = r.readHeader(); err != nil {

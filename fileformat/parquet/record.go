@@ -48,7 +48,8 @@ func (r record) record(id int, value record) record {
 
 // list takes items that are already encoded.
 func (r record) list(id int, typ wireType, items [][]byte) record {
-	if r = r.field(id, wireList).with(byte(min(len(items), longList))<<4 | byte(typ)); len(items) >= longList {
+	r = r.field(id, wireList).with(byte(min(len(items), longList))<<4 | byte(typ))
+	if len(items) >= longList {
 		r.fields = binary.AppendUvarint(r.fields, uint64(len(items)))
 	}
 	for _, item := range items {

@@ -169,7 +169,8 @@ func (p *parser) items() func(yield func() bool) {
 
 // startItem makes sure that an item takes at least a byte, so that a damaged size soon fails.
 func (p *parser) startItem(typ byte) bool {
-	if p.next = max(wireType(typ), wireByte); len(p.data) == 0 {
+	p.next = max(wireType(typ), wireByte)
+	if len(p.data) == 0 {
 		p.fail(errCutShort)
 	}
 	return p.err == nil

@@ -110,7 +110,8 @@ func (r *reader) advance() error {
 			r.err = io.EOF
 			break
 		}
-		if r.group = r.in.Offset(); err == nil {
+		r.group = r.in.Offset()
+		if err == nil {
 			r.rows, err = r.readGroup()
 		}
 		if err != nil {

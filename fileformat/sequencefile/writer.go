@@ -78,7 +78,8 @@ func (w *Writer) AppendRaw(key, value []byte) error {
 	case len(key)+len(value) > maxRecordSize:
 		return fmt.Errorf("a record of %d bytes is over SequenceFile's limit of 512 MiB", len(key)+len(value))
 	}
-	if w.start(); w.err == nil && w.header.Block {
+	w.start()
+	if w.err == nil && w.header.Block {
 		w.appendToBlock(key, value)
 	} else if w.err == nil {
 		w.appendRecord(key, value)
@@ -123,7 +124,8 @@ func (w *Writer) appendToBlock(key, value []byte) {
 
 func (w *Writer) appendRecord(key, value []byte) {
 	if len(w.pending) >= syncInterval {
-		if w.flush(); w.err != nil {
+		w.flush()
+		if w.err != nil {
 			return
 		}
 		w.pending = append(w.pending, w.marker[:]...)

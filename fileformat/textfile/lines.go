@@ -91,7 +91,8 @@ func (r *lineReader) Close() error {
 func (r *lineReader) readBatch() (*fileformat.Record, error) {
 	for !r.pastEnd() {
 		first := r.nextPosition() == 0
-		if r.findLines(); len(r.ends) == 0 && r.sourceErr == nil {
+		r.findLines()
+		if len(r.ends) == 0 && r.sourceErr == nil {
 			r.fill()
 			continue
 		}
@@ -202,7 +203,8 @@ func (r *lineReader) fill() {
 // long line crosses many splits.
 func (r *lineReader) skipLine() error {
 	for !r.pastEnd() {
-		if r.findLines(); len(r.ends) > 0 || r.sourceErr != nil {
+		r.findLines()
+		if len(r.ends) > 0 || r.sourceErr != nil {
 			_, err := r.Read()
 			if r.pastEnd() {
 				r.ends = nil

@@ -85,7 +85,8 @@ func checkSplits(t require.TestingT, text, delimiter string, header, footer int,
 	if delimiter != "" {
 		want = strings.Split(text, delimiter)
 	}
-	if want[0] = strings.TrimPrefix(want[0], bom); want[len(want)-1] == "" {
+	want[0] = strings.TrimPrefix(want[0], bom)
+	if want[len(want)-1] == "" {
 		want = want[:len(want)-1]
 	}
 	want = want[min(header, len(want)):]
@@ -184,7 +185,8 @@ func TestWrite(t *testing.T) {
 		{p: serde.Properties{"hive.exec.compress.output": "maybe"}, err: "hive.exec.compress.output"},
 	} {
 		got, err := write(open(t, c.p), c.line)
-		if assert.Equal(t, c.want, got); c.err != "" {
+		assert.Equal(t, c.want, got)
+		if c.err != "" {
 			require.ErrorContains(t, err, c.err)
 		}
 	}

@@ -36,7 +36,8 @@ func (c *Cursor) Long() int64 {
 	for shift := uint(0); c.At < len(c.Data); shift += 7 {
 		b := c.Data[c.At]
 		c.At++
-		if u |= uint64(b&0x7f) << (shift & 63); b < 0x80 {
+		u |= uint64(b&0x7f) << (shift & 63)
+		if b < 0x80 {
 			return int64(u>>1) ^ -int64(u&1)
 		}
 		if shift == 63 {

@@ -110,7 +110,8 @@ func (d *Datum) Scan(src []byte) error {
 	i, at := scanCommon(src, 0, steps, d.Offsets)
 	for ; i < len(steps) && at <= len(src); i++ {
 		field, c := &d.Source.Schema.Fields[i], Cursor{Data: src, At: at}
-		if c.Skip(field.Schema); c.Err != nil {
+		c.Skip(field.Schema)
+		if c.Err != nil {
 			d.Offsets = d.Offsets[:0]
 			return &FieldError{field.Name, c.Err}
 		}

@@ -162,7 +162,8 @@ func (n names) parseObject(object map[string]any, namespace string, depth int) (
 	case "fixed":
 		s.Kind, s.Size = Fixed, numberOf(object["size"], -1)
 		s.empty = s.Size == 0
-		if n.define(s, object, namespace); s.Size < 0 {
+		n.define(s, object, namespace)
+		if s.Size < 0 {
 			return nil, fmt.Errorf("fixed %s has no valid size", s.Name)
 		}
 	case "array":

@@ -170,7 +170,8 @@ func (d *deriver) record(head string, t *typeinfo.Type, comment func(int) string
 			d.WriteString(`,"aliases":[` + quote(field.Name) + `]`)
 		}
 		d.WriteString(`,"type":`)
-		if d.optional(field.Type); d.err != nil {
+		d.optional(field.Type)
+		if d.err != nil {
 			d.err = fmt.Errorf("%s: %w", field.Name, d.err)
 		}
 		d.WriteString(doc(comment(i)) + `,"default":null}`)

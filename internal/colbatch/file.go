@@ -47,7 +47,8 @@ func (r *reader) Read() (*fileformat.Record, error) {
 func (r *reader) readBatch() (*fileformat.Record, error) {
 	for r.err == nil {
 		batch, firstRow, err := r.Next()
-		if r.err = err; err == nil && batch.Len > 0 {
+		r.err = err
+		if err == nil && batch.Len > 0 {
 			r.row.batch, r.row.index, r.rows, r.firstRow = batch, 0, batch.Len, firstRow
 			return &r.record, nil
 		}

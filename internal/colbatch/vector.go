@@ -96,6 +96,16 @@ func Resize[T any](s []T, n int) []T {
 	return s[:n]
 }
 
+// CountNulls returns how many of the marks are set.
+func CountNulls(nulls []bool) (n int) {
+	for _, isNull := range nulls {
+		if isNull {
+			n++
+		}
+	}
+	return n
+}
+
 // Spread moves the first present values, in order, to the positions that are not
 // NULL, and zeroes the others. Files store no value for a NULL.
 func Spread[T any](values []T, present int, nulls []bool) {

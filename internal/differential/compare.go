@@ -50,7 +50,8 @@ func replay(ctx context.Context, config engine.Config, recording io.Reader, repo
 		}
 		ours := ask(ctx, db, hive.SQL)
 		v := judge(hive, ours)
-		if counts[v]++; v == different || v == onlyTypes {
+		counts[v]++
+		if v == different || v == onlyTypes {
 			fmt.Fprintf(report, "line %d, %s: %s\n", line, v, explain(hive, ours))
 		}
 	}

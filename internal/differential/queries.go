@@ -75,7 +75,8 @@ func (g *generator) join(depth int) string {
 		kind := g.pick("join", "join", "left join", "left join", "right join", "full join", "left semi join")
 		on := g.equality(g.pick(tables...), t) + g.perhaps(4, " and "+g.equality(g.pick(tables...), t))
 		on += g.perhaps(3, g.plain(" and {b}", g.pick(first, t)))
-		if from += fmt.Sprintf(" %s %s on %s", kind, right, on); kind != "left semi join" {
+		from += fmt.Sprintf(" %s %s on %s", kind, right, on)
+		if kind != "left semi join" {
 			from += g.perhaps(6, g.plain(" and {b}", first, t))
 			tables = append(tables, t)
 		}

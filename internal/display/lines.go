@@ -31,11 +31,13 @@ func csv(exact bool) layout {
 		if !guarded && len(text) > 0 && !bytes.ContainsAny(text, ",\"\r\n") {
 			return append(dst, text...)
 		}
-		if dst = append(dst, '"'); guarded {
+		dst = append(dst, '"')
+		if guarded {
 			dst = append(dst, '\'')
 		}
 		for _, c := range text {
-			if dst = append(dst, c); c == '"' {
+			dst = append(dst, c)
+			if c == '"' {
 				dst = append(dst, c)
 			}
 		}

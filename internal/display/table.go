@@ -29,7 +29,8 @@ func printTable(w io.Writer, rows Rows) error {
 			for cell := range strings.SplitSeq(strings.TrimSuffix(line, "\n"), "\t") {
 				row = append(row, cell)
 			}
-			if page.AppendRow(row); page.Length() < pageRows {
+			page.AppendRow(row)
+			if page.Length() < pageRows {
 				continue
 			}
 			if err := flush(); err != nil {
@@ -51,7 +52,8 @@ func newPage(columns *typeinfo.Type) table.Writer {
 	var header table.Row
 	var numbers []table.ColumnConfig
 	for i, column := range columns.Fields() {
-		if header = append(header, Escape(column.Name, "")); column.Type.Kind().IsNumeric() {
+		header = append(header, Escape(column.Name, ""))
+		if column.Type.Kind().IsNumeric() {
 			numbers = append(numbers, table.ColumnConfig{Number: i + 1, Align: text.AlignRight, AlignHeader: text.AlignRight})
 		}
 	}

@@ -142,6 +142,10 @@ func appendReplaced(dst, text, old, replacement []byte) []byte {
 func bindReplace(c *call) oi.Accessor {
 	var out buffer
 	return strict3(stringType, c.text(0), c.text(1), c.text(2), func(text, old, replacement oi.Object) oi.Object {
+		growth := replacement.Bytes()[min(len(old.Bytes()), len(replacement.Bytes())):]
+		if len(growth) > 0 && !c.fits(growth, int64(bytes.Count(text.Bytes(), old.Bytes()))) {
+			return null
+		}
 		return out.finish(appendReplaced(out.start(), text.Bytes(), old.Bytes(), replacement.Bytes()))
 	})
 }

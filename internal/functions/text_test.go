@@ -28,6 +28,13 @@ func TestLikeAgreesWithARegularExpression(t *testing.T) {
 	})
 }
 
+func TestHugeResultsAreRefused(t *testing.T) {
+	for _, expression := range []string{"repeat('ab', 2000000000)", "lpad('a', 2000000000, 'b')", "replace(space(50000), ' ', space(50000))"} {
+		_, err := evaluate("select "+expression, true)
+		require.ErrorContains(t, err, "would be larger than", expression)
+	}
+}
+
 // overText binds an expression over rows whose one column is the string s.
 func overText(tb testing.TB, env udf.Env, expression string) udf.Arg {
 	query, err := hiveql.ParseQuery("test", "select "+expression)

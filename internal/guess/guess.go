@@ -121,7 +121,8 @@ func (d *deserializer) Deserialize(blob writable.Writable) (oi.Object, error) {
 	}
 	d.arena.Reset()
 	for _, c := range d.needed {
-		if d.values[c.index] = c.parse(c.get(row)); d.misfit != nil {
+		d.values[c.index] = c.parse(c.get(row))
+		if d.misfit != nil {
 			err, d.misfit = d.misfit, nil
 			return oi.Null(), fmt.Errorf("column %s: %w", d.rows.Type().Field(c.index).Name, err)
 		}

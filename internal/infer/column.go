@@ -138,7 +138,8 @@ func (r *dateReading) add(m csvtext.Moment, ok bool, text []byte, at place) {
 		r.misfit.keep(text, at)
 		return
 	}
-	if r.count++; m.HasZone {
+	r.count++
+	if m.HasZone {
 		r.zoned++
 	}
 	if r.zoned != 0 && r.zoned != r.count {
@@ -244,7 +245,8 @@ func (t *delimited) typeOfColumn(c column, s style) *typeinfo.Type {
 	currency := string(numbers.currency)
 	otherCurrency := numbers.currency != 0 && cmp.Or(p[csvtext.CurrencyKey], currency) != currency
 	if numbers.fits() && !otherCurrency && c.given == nil || c.given != nil && c.given.Kind().IsNumeric() {
-		if setIf(p, csvtext.GroupingKey, numbers.grouped); numbers.currency != 0 && !otherCurrency {
+		setIf(p, csvtext.GroupingKey, numbers.grouped)
+		if numbers.currency != 0 && !otherCurrency {
 			p[csvtext.CurrencyKey] = currency
 		}
 		if c.given == nil && c.serials == c.values && dateName().MatchString(c.name) {

@@ -59,7 +59,8 @@ func (s *source) delimited(head []string) (err error) {
 	if t.header, dataLine, err = t.findHeader(head, rows); err != nil {
 		return err
 	}
-	if t.width, _ = usualWidth(rows); t.header != nil {
+	t.width, _ = usualWidth(rows)
+	if t.header != nil {
 		if t.width = len(t.header.fields); t.width <= mostColumns {
 			err = t.checkHeaders()
 		}
@@ -80,7 +81,8 @@ func (s *source) delimited(head []string) (err error) {
 // describeRecords sets the properties that cut the files into fields.
 func (t *delimited) describeRecords(dataLine int) {
 	p := t.table.SerDeProperties
-	if t.table.SerDe = "csv"; t.table.Format == "textfile" {
+	t.table.SerDe = "csv"
+	if t.table.Format == "textfile" {
 		t.table.Format = "csvfile"
 	}
 	p[csvtext.SeparatorKey], p[csvtext.QuoteKey] = string(t.dialect.Separator), strings.Trim(string(t.dialect.Quote), "\x00")
@@ -223,7 +225,8 @@ func (t *delimited) checkLastRow(path string, ended bool) error {
 		}
 		t.total.found = false // a file that cannot be split has no tail to read
 		if _, err = tail.read(path, tailSize, math.MaxInt64, t.lines(func(line []byte) error {
-			if t.at = tail.at; t.splitter.Split(line) == nil {
+			t.at = tail.at
+			if t.splitter.Split(line) == nil {
 				t.noteTotal()
 			}
 			return nil

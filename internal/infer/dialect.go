@@ -40,11 +40,13 @@ func rowsOf(head []string, first int, d csvtext.Dialect) (rows []row, broken int
 		}
 		for i := range splitter.Len() {
 			field, _ := splitter.Field(i)
-			if r.fields = append(r.fields, string(field)); len(field) > 0 {
+			r.fields = append(r.fields, string(field))
+			if len(field) > 0 {
 				r.filled++
 			}
 		}
-		if r.nextLine = next; r.filled > 0 {
+		r.nextLine = next
+		if r.filled > 0 {
 			rows = append(rows, r)
 		}
 	}
@@ -110,7 +112,8 @@ func (s *source) chooseDialect(head []string, first int) (csvtext.Dialect, error
 // dialectOf adds quotes to a separator, unless it is Hive's, or a tab in a file whose quotes do not pair up.
 func (s *source) dialectOf(separator string, head []string, first int) (csvtext.Dialect, error) {
 	d, err := csvtext.NewDialect(serde.Properties{csvtext.SeparatorKey: separator, csvtext.QuoteKey: *cmp.Or(s.Quote, new(`"`))})
-	if d.Trim = d.Separator != hiveSeparator; err != nil || s.Quote != nil {
+	d.Trim = d.Separator != hiveSeparator
+	if err != nil || s.Quote != nil {
 		return d, err
 	}
 	switch d.Separator {

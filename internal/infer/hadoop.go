@@ -37,7 +37,8 @@ func (s *source) sequenceFile() error {
 		if err != nil {
 			return fmt.Errorf("%s: %w", s.shown(path), err)
 		}
-		if keyed = keyed || hasKey; i == 0 {
+		keyed = keyed || hasKey
+		if i == 0 {
 			first = header
 		} else if header.KeyClass != first.KeyClass || header.ValueClass != first.ValueClass {
 			return fmt.Errorf("%s holds %s and %s, unlike %s; choose some files with a pattern", path, header.KeyClass, header.ValueClass, s.paths[0])
@@ -103,7 +104,8 @@ func (s *source) rcFile() error {
 			if i == len(shapes) {
 				shapes, binary = append(shapes, shape{}), append(binary, false)
 			}
-			if size, binary[i] = size+len(cell), binary[i] || !isHiveText(cell); string(cell) != `\N` {
+			size, binary[i] = size+len(cell), binary[i] || !isHiveText(cell)
+			if string(cell) != `\N` {
 				shapes[i].addText(cell, sampler.at)
 			}
 		}
@@ -124,7 +126,8 @@ func (s *source) rcFile() error {
 		}
 		s.table.Columns = append(s.table.Columns, column)
 	}
-	if s.table.SerDe = "columnar"; isBinary {
+	s.table.SerDe = "columnar"
+	if isBinary {
 		s.table.SerDe = "lazybinarycolumnar"
 		if len(s.Types) == 0 {
 			s.noticef("%s is a binary RCFile, which does not keep its types; give those that are not string as in --type c1=int", s.shown(s.paths[0]))

@@ -81,7 +81,8 @@ func (t *delimited) guessHeader(head []string, rows []row) (int, error) {
 	at := -1
 	for i, r := range above {
 		if len(r.fields) >= width && !r.hasValues() && (at < 0 || r.filled > rows[at].filled) {
-			if at = i; 2*r.filled > width && data < 0 {
+			at = i
+			if 2*r.filled > width && data < 0 {
 				break
 			}
 		}

@@ -110,7 +110,8 @@ func (s *sampler) sample(visit visitor, finish func(path string, ended bool) err
 			left -= int64(size)
 			return size, err
 		})
-		if s.whole = s.whole && ended; err == nil && finish != nil {
+		s.whole = s.whole && ended
+		if err == nil && finish != nil {
 			err = finish(path, ended)
 		}
 		if err != nil {

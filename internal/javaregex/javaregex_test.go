@@ -97,12 +97,24 @@ func TestShortcutLeavesHardTextsToTheEngines(t *testing.T) {
 	}
 }
 
+func TestReplacingEndsAtTheSizeLimit(t *testing.T) {
+	defer func(limit int) { longestResult = limit }(longestResult)
+	longestResult = 100
+	re, err := Compile(`a`)
+	require.NoError(t, err)
+	_, err = re.ReplaceAll(nil, []byte(strings.Repeat("a", 60)), []byte("bb"))
+	require.ErrorContains(t, err, "larger than 100 bytes")
+}
+
 // FuzzCompile also checks that both engines read a translation, and that the shortcut changes no answer.
 func FuzzCompile(f *testing.F) {
 	texts, rows := javaAnswers(f)
 	for i, row := range rows {
 		f.Add(row[0], texts[i%len(texts)])
 	}
+	f.Add(`(b]|.*)?((?<!ib)]?\b)?n`, strings.Repeat("&", 3000))
+	defer func(limit time.Duration) { timeLimit = limit }(timeLimit)
+	timeLimit = 50 * time.Millisecond // the fuzzer takes the usual limit for a hang
 	f.Fuzz(func(t *testing.T, pattern, text string) {
 		re, err := Compile(pattern)
 		if err != nil {

@@ -7,6 +7,8 @@ import (
 	"fmt"
 )
 
+var longestResult = 1 << 30
+
 // ReplaceAll appends the text with each match replaced. In the replacement, $1 and
 // ${name} stand for groups, and a backslash makes the next character plain.
 // As in Java, a bad replacement is an error only when there is a match.
@@ -16,6 +18,9 @@ func (re *Regexp) ReplaceAll(dst, text, replacement []byte) ([]byte, error) {
 	err := re.each(text, func(m Match) bool {
 		dst, invalid = re.expand(append(dst, text[from:m.spans[0]]...), replacement, m)
 		from = m.spans[1]
+		if len(dst) > longestResult {
+			invalid = fmt.Errorf("the result would be larger than %d bytes", longestResult)
+		}
 		return invalid == nil
 	})
 	if invalid != nil {

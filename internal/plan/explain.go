@@ -91,4 +91,3 @@ func (x *Execution) noteShuffle(n Node, prefix string, s *shuffle.Shuffle) {
 	_, size := s.Size()
 	x.notes[n] = fmt.Sprintf("%s%d bytes shuffled", prefix, size)
 }
-

@@ -50,7 +50,7 @@ func (j *Join) reserveTable(x *Execution, sink *operators.ReduceSink) bool {
 	// One goroutine builds the table, so past this size a parallel merge is faster.
 	const largestTable = 1 << 30
 	records, bytes := sink.Shuffle.Size()
-	size, memory := operators.JoinTableSize(records, bytes, j.Right.Output().Type), x.runtime.Memory
+	size, memory := tableSize(records, bytes, j.Right.Output().Type), x.runtime.Memory
 	if j.Join.Kind == operators.FullJoin || size > min(memory.Limit()/2, largestTable) || !memory.Reserve(size) {
 		return false
 	}
@@ -77,4 +77,13 @@ func (j *Join) widen(side Node, isLeft bool) operators.Operator {
 		columns = append(columns, operators.Named{Name: field.Name, Expr: value})
 	}
 	return &operators.Select{Columns: columns}
+}
+
+// tableSize estimates the memory of a [operators.JoinTable] from the rows in its shuffle.
+func tableSize(records, bytes int64, right *typeinfo.Type) int64 {
+	const perRecord, perValue = 64, 32
+	if oi.ClassOf(right) == oi.ContainerClass && (right.Contains(typeinfo.List) || right.Contains(typeinfo.Map)) {
+		bytes *= perValue / 2 // an element may be only a byte or two
+	}
+	return records*int64(perRecord+perValue*right.NumField()) + bytes
 }

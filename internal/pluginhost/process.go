@@ -118,7 +118,8 @@ func (l link) exchange(request *wire.Request, response *wire.Response) error {
 	case spared:
 		return process.explain(request.Op, err)
 	}
-	if process.stop(0); l.ctx.Err() != nil {
+	process.stop(0)
+	if l.ctx.Err() != nil {
 		return context.Cause(l.ctx)
 	}
 	return fmt.Errorf("did not answer %q in %v, and was stopped; SET %s to more seconds, or to 0 for no limit", request.Op, l.timeout, TimeoutSetting)

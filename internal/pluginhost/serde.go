@@ -36,7 +36,8 @@ func (l link) open(name string, properties serde.Properties) (serde.SerDe, error
 	if err != nil {
 		return nil, err
 	}
-	if t.rows, t.binary = oi.StandardStruct(columns), response.Binary; response.Writes {
+	t.rows, t.binary = oi.StandardStruct(columns), response.Binary
+	if response.Writes {
 		return writableTable{t}, nil
 	}
 	return t, nil

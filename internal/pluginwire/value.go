@@ -20,10 +20,12 @@ func NewEncoder(in oi.Inspector) (Encoder, error) {
 	var loss string
 	format := json.Formatter(in, func(reason string) { loss = reason })
 	return func(dst []byte, o oi.Object) ([]byte, error) {
-		if loss = ""; o.IsNull() {
+		loss = ""
+		if o.IsNull() {
 			return append(dst, "null"...), nil
 		}
-		if dst = format(dst, o); loss != "" {
+		dst = format(dst, o)
+		if loss != "" {
 			return dst, fmt.Errorf("a value cannot pass to or from a plugin, since in JSON %s", loss)
 		}
 		return dst, nil

@@ -170,7 +170,8 @@ func (c *Conn) split(data []byte, atEOF bool) (advance int, token []byte, err er
 }
 
 func (c *Conn) next(size int) ([]byte, error) {
-	if c.wanted = size; c.in.Scan() {
+	c.wanted = size
+	if c.in.Scan() {
 		return c.in.Bytes(), nil
 	} else if err := c.in.Err(); err != nil {
 		return nil, err

@@ -46,7 +46,8 @@ func (d *deserializer) Deserialize(blob writable.Writable) (oi.Object, error) {
 			return oi.Null(), err
 		}
 	}
-	if d.datum = datum; len(d.columns) > 0 {
+	d.datum = datum
+	if len(d.columns) > 0 {
 		if err := d.decode(); err != nil {
 			return oi.Null(), err
 		}
@@ -63,7 +64,8 @@ func (d *deserializer) decode() error {
 	}
 	for _, c := range d.columns {
 		in.At = d.datum.Offsets[c.field]
-		if d.row[c.index].value = c.decode(in); in.Err != nil {
+		d.row[c.index].value = c.decode(in)
+		if in.Err != nil {
 			return d.inColumn(c.index, in.Err)
 		}
 	}

@@ -82,7 +82,8 @@ func long(record []byte, at int) (n int64, next int) {
 	for shift := uint(0); ; shift += 7 {
 		b := record[at]
 		at++
-		if u |= uint64(b&0x7f) << (shift & 63); b < 0x80 {
+		u |= uint64(b&0x7f) << (shift & 63)
+		if b < 0x80 {
 			return int64(u>>1) ^ -int64(u&1), at
 		}
 	}

@@ -48,7 +48,8 @@ func (w *serializer) Serialize(blob writable.Writable, row oi.Object) error {
 	datum.Source, datum.Bytes, datum.Offsets = w.serde.table, datum.Bytes[:0], datum.Offsets[:0]
 	for i, encode := range w.columns {
 		w.column, w.err = i, nil
-		if datum.Bytes = encode(datum.Bytes, row); w.err != nil {
+		datum.Bytes = encode(datum.Bytes, row)
+		if w.err != nil {
 			return fmt.Errorf("column %s: %w", w.serde.rows.Type().Field(i).Name, w.err)
 		}
 	}

@@ -73,12 +73,14 @@ type table struct {
 
 func (t *table) readStyles(p serde.Properties) error {
 	mark := p.Get(csvtext.DecimalKey, ".")
-	if t.numbers.Comma = mark == ","; mark != "," && mark != "." {
+	t.numbers.Comma = mark == ","
+	if mark != "," && mark != "." {
 		return p.Invalid(csvtext.DecimalKey, errors.New("must be a point or a comma"))
 	}
 	if sign := p[csvtext.CurrencyKey]; sign != "" {
 		t.currency, _ = utf8.DecodeRuneInString(sign)
-		if t.numbers.Currency = true; string(t.currency) != sign || !unicode.Is(unicode.Sc, t.currency) {
+		t.numbers.Currency = true
+		if string(t.currency) != sign || !unicode.Is(unicode.Sc, t.currency) {
 			return p.Invalid(csvtext.CurrencyKey, errors.New("must be one currency sign, such as $"))
 		}
 	}

@@ -59,7 +59,8 @@ func (r *reader) Deserialize(blob writable.Writable) (oi.Object, error) {
 	r.arena.Reset()
 	for i := range r.needed {
 		c := &r.needed[i]
-		if r.values[c.index] = oi.Null(); c.index >= r.fields.Len() {
+		r.values[c.index] = oi.Null()
+		if c.index >= r.fields.Len() {
 			continue
 		}
 		text, quoted := r.fields.Field(c.index)

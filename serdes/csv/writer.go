@@ -112,7 +112,8 @@ func (w *writer) quote(text []byte, start, column int) ([]byte, error) {
 	}
 	text = append(text[:start], w.Quote)
 	for _, c := range w.scratch {
-		if text = append(text, c); c == w.Quote {
+		text = append(text, c)
+		if c == w.Quote {
 			text = append(text, c)
 		}
 	}

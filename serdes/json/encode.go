@@ -164,7 +164,8 @@ func appendQuoted(dst, text []byte) []byte {
 	dst = append(dst, '"')
 	for {
 		n := plain(text, 0)
-		if dst = append(dst, text[:n]...); n == len(text) {
+		dst = append(dst, text[:n]...)
+		if n == len(text) {
 			return append(dst, '"')
 		}
 		dst, text = appendEscape(dst, text[n]), text[n+1:]

@@ -227,10 +227,12 @@ func appendJavaNumber(dst, text []byte) []byte {
 	case -6 < point && point <= 0:
 		return append(append(dst, "0.00000"[:2-point]...), all...)
 	}
-	if dst = append(dst, all[0]); len(all) > 1 {
+	dst = append(dst, all[0])
+	if len(all) > 1 {
 		dst = append(append(dst, '.'), all[1:]...)
 	}
-	if dst = append(dst, 'E'); point > 0 {
+	dst = append(dst, 'E')
+	if point > 0 {
 		dst = append(dst, '+')
 	}
 	return strconv.AppendInt(dst, int64(point-1), 10)

@@ -151,7 +151,8 @@ func FuzzDeserialize(f *testing.F) {
 			deserializer, _ := s.NewDeserializer(serde.ReadOptions{})
 			_, _ = deserializer.Deserialize(new(writable.Text(before)))
 			row, err := deserializer.Deserialize(new(writable.Text(line)))
-			if require.Equal(t, wantErr, err); err == nil {
+			require.Equal(t, wantErr, err)
+			if err == nil {
 				require.True(t, strings.HasPrefix(want, oi.Sprint(s.Inspector(), row)))
 				rowtest.WriteLine(t, s, row)
 			}

@@ -37,7 +37,8 @@ func (d *dialect) untaggedUnionDecoder(t *typeinfo.Type) decoder {
 			}
 			r.malformed, fits = misfit, true
 			value, end := decode(r, at)
-			if r.malformed = report; fits && !value.IsNull() {
+			r.malformed = report
+			if fits && !value.IsNull() {
 				return r.tagged(tag, value), end
 			}
 		}

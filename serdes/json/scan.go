@@ -182,7 +182,8 @@ func appendUnescaped(dst, text []byte) []byte {
 			continue
 		}
 		r := codeUnit(text)
-		if text = text[6:]; utf16.IsSurrogate(r) {
+		text = text[6:]
+		if utf16.IsSurrogate(r) {
 			if r = utf16.DecodeRune(r, codeUnit(text)); r == utf8.RuneError {
 				r = '?'
 			} else {

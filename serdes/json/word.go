@@ -70,7 +70,8 @@ func (w *window) scanFamiliar(members []member, at int) int {
 			return n
 		}
 		at += len(m.lead)
-		if m.start = at; w.byteAt(at) == '"' {
+		m.start = at
+		if w.byteAt(at) == '"' {
 			at++
 			found := endsOfPlain(w.wordAt(at))
 			for ; found == 0; found = endsOfPlain(w.wordAt(at)) {

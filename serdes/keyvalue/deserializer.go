@@ -141,7 +141,8 @@ func (d *deserializer) claim(c *column) bool {
 
 // refuse makes a column NULL. That is no fault if it has no text.
 func (d *deserializer) refuse(c *column, text []byte) {
-	if d.values[c.index] = oi.Null(); len(text) > 0 {
+	d.values[c.index] = oi.Null()
+	if len(text) > 0 {
 		d.options.ReportMalformed(c.index, text)
 	}
 }

@@ -73,7 +73,8 @@ func (d *deserializer) readPlain(text []byte, keys shape) (size, count int) {
 		if k := &keys[i]; k.needed && d.claim(k.column) {
 			value := text[k.start:ends[i]]
 			o := k.column.parse(value)
-			if d.values[k.column.index] = o; o.IsNull() {
+			d.values[k.column.index] = o
+			if o.IsNull() {
 				d.refuse(k.column, value)
 			}
 		}

@@ -70,7 +70,8 @@ func bracketsEnd(text []byte, start int) (end int, closed bool) {
 		case ']', '}':
 			depth--
 		}
-		if i++; depth == 0 {
+		i++
+		if depth == 0 {
 			return i, true
 		}
 	}

@@ -100,7 +100,8 @@ func (r *reader) decode(text []byte) {
 	r.text, r.quoted = r.decoded[:0], false
 	var at state
 	for line := range lines(text) {
-		if r.decodeLine(line, &at); !at.inQuotes {
+		r.decodeLine(line, &at)
+		if !at.inQuotes {
 			break
 		}
 		r.text = append(r.text, '\n')

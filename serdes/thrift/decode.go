@@ -69,7 +69,8 @@ func (d *deserializer) fields(s *schema) []oi.Object {
 // value reads one that arrives with a type. As in Thrift, one of the wrong type is passed over.
 func (d *deserializer) value(s *schema, wire wireType) oi.Object {
 	if !s.accepts(wire) {
-		if d.in.skip(wire, typeinfo.MaxDepth); d.in.err == nil {
+		d.in.skip(wire, typeinfo.MaxDepth)
+		if d.in.err == nil {
 			d.options.ReportMalformed(d.column, []byte("a Thrift "+wire.String()))
 		}
 		return oi.Null()

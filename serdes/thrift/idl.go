@@ -152,7 +152,8 @@ func (p *idlParser) statement(doc *document) {
 		p.expect("=")
 		p.skipGroup()
 	case p.accept("service"):
-		if p.name(); p.accept("extends") {
+		p.name()
+		if p.accept("extends") {
 			p.name()
 		}
 		p.skipGroup()
@@ -197,7 +198,8 @@ func (p *idlParser) enum() *enum {
 		if p.accept("=") {
 			n = p.integer(32)
 		}
-		if e.numbers[name] = n; e.names[n] == nil {
+		e.numbers[name] = n
+		if e.names[n] == nil {
 			e.names[n] = []byte(name)
 		}
 		p.finishItem()
@@ -225,11 +227,13 @@ func (p *idlParser) fields() (fields []fieldDefinition) {
 		}
 		f.typ = p.typeName(0)
 		p.accept("&")
-		if f.name = p.name(); p.accept("=") {
+		f.name = p.name()
+		if p.accept("=") {
 			p.skipGroup()
 		}
 		p.accept("xsd_optional")
-		if p.accept("xsd_nillable"); p.accept("xsd_attrs") {
+		p.accept("xsd_nillable")
+		if p.accept("xsd_attrs") {
 			p.skipGroup()
 		}
 		fields = append(fields, f)

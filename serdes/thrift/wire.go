@@ -115,7 +115,8 @@ func (in *input) integer(wire wireType) int64 {
 
 func (in *input) boolean() bool {
 	value := in.fieldBool
-	if in.fieldBool = 0; value == 0 {
+	in.fieldBool = 0
+	if value == 0 {
 		value = in.uint8()
 	}
 	return value == 1
@@ -168,7 +169,8 @@ func (in *input) field(previous int16) (wire wireType, id int16) {
 	if code == 0 {
 		return wireStop, 0
 	}
-	if wire = in.valueType(code); !in.compact {
+	wire = in.valueType(code)
+	if !in.compact {
 		return wire, int16(in.integer(wireI16))
 	}
 	if wire == wireBool {
@@ -288,7 +290,8 @@ func (out *output) mapHeader(key, value wireType, size int) {
 	if !out.compact {
 		out.data = append(out.data, out.code(key), out.code(value))
 	}
-	if out.size(size); out.compact && size > 0 {
+	out.size(size)
+	if out.compact && size > 0 {
 		out.data = append(out.data, out.code(key)<<4|out.code(value))
 	}
 }

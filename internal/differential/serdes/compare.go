@@ -67,7 +67,8 @@ func note(tallies *map[string]*tally, key string, f *finding) {
 		*tallies = map[string]*tally{}
 	}
 	t := cmp.Or((*tallies)[key], &tally{shortest: f})
-	if t.count++; len(bytes.Join(f.parts, nil)) < len(bytes.Join(t.shortest.parts, nil)) {
+	t.count++
+	if len(bytes.Join(f.parts, nil)) < len(bytes.Join(t.shortest.parts, nil)) {
 		t.shortest = f
 	}
 	(*tallies)[key] = t

@@ -144,7 +144,8 @@ func randomTable(seed int) (*table, error) {
 		if s.name == "thrift" {
 			row = withoutNullElements(columns, row)
 		}
-		if lossy = false; serializer.Serialize(blob, row) != nil {
+		lossy = false
+		if serializer.Serialize(blob, row) != nil {
 			continue // it holds a delimiter
 		}
 		if datum, ok := blob.(*avrobin.Datum); ok {
@@ -154,7 +155,8 @@ func randomTable(seed int) (*table, error) {
 		if !clean.Dirty {
 			clean.Columns = tree(columns, row).([]any)
 		}
-		if t.Records = append(t.Records, clean); s.isText {
+		t.Records = append(t.Records, clean)
+		if s.isText {
 			t.Records = append(t.Records, record{Parts: soiled(partsOf(blob), random), Dirty: true})
 		}
 	}

@@ -15,7 +15,7 @@ import (
 var (
 	nan = tree(typeinfo.Of(typeinfo.Double), oi.Float(math.NaN()))
 
-	shortZonedField = regexp.MustCompile(`-\d[- T]|[ T:]\d[: .]|:\d\b|[\x00- ]{2}|[\x00-\x1f]`)
+	shortZonedField = regexp.MustCompile(`-\d[- T]|[ T:]\d[: .]|:\d\b|[\x00\t-\r\x1c- ]{2}|[\x00\t-\r\x1c-\x1f]`)
 	wrongLastDigit  = regexp.MustCompile(`^(?s:.{24})\dE2[45]`) // writing shows 24 bytes before a difference
 	shortISOField   = regexp.MustCompile(`-\d-\d\d?T|-\dT|T(\d\d?:)*\d\b`)
 	signedKey       = regexp.MustCompile(`"[+0]\d+":`)

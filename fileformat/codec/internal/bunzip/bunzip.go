@@ -64,7 +64,8 @@ func (r *Reader) Read(p []byte) (int, error) {
 			r.sum = updateChecksum(r.sum, p[:n])
 			return n, nil
 		}
-		if r.err = r.nextBlock(); r.bits.err != nil {
+		r.err = r.nextBlock()
+		if r.bits.err != nil {
 			r.err = r.bits.err
 		}
 	}
@@ -113,7 +114,8 @@ func (r *Reader) nextBlock() error {
 	if len(used) == 0 || !r.readTables(len(used)+2) || !r.readSymbols(used) || origin >= len(r.sorted) {
 		return errBlock
 	}
-	if r.unsort(origin); randomized {
+	r.unsort(origin)
+	if randomized {
 		derandomize(r.block)
 	}
 	r.next, r.run, r.sum = 0, 0, 0

@@ -92,7 +92,8 @@ func (h *huffman) assign(lengths []int) bool {
 // decode returns the next symbol, or -1. It reads ahead by less than the end of a stream takes.
 func (h *huffman) decode(bits *bitReader) int {
 	if bits.count < maxLength {
-		if bits.fill(48); bits.err != nil {
+		bits.fill(48)
+		if bits.err != nil {
 			return -1
 		}
 	}
