@@ -30,7 +30,7 @@ func TestLikeAgreesWithARegularExpression(t *testing.T) {
 
 func TestHugeResultsAreRefused(t *testing.T) {
 	for _, expression := range []string{"repeat('ab', 2000000000)", "lpad('a', 2000000000, 'b')", "replace(space(50000), ' ', space(50000))"} {
-		_, err := evaluate("select "+expression, true)
+		_, err := evaluate(expression, true)
 		require.ErrorContains(t, err, "would be larger than", expression)
 	}
 }
