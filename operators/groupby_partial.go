@@ -52,6 +52,26 @@ type groupTable struct {
 	lease       *lease
 }
 
+// A prefetcher is an aggregator's optional way to fetch the states of some groups
+// ahead of their use. Some of the numbers may be of no group.
+type prefetcher interface {
+	PrefetchGroups(groups []int32)
+}
+
+// number finds or adds the group of each key.
+func (t *groupTable) number(keys []hashKey, long [][]byte, groups []int32) {
+	if t.keys.isLarge() {
+		t.keys.guess(keys, groups)
+		for i := range t.aggregators {
+			if state, ok := t.aggregators[i].State.(prefetcher); ok {
+				state.PrefetchGroups(groups[:len(keys)])
+			}
+		}
+	}
+	t.keys.number(keys, long, groups)
+	t.aggregators.grow(t.keys.len())
+}
+
 func (t *groupTable) hasRoom() bool {
 	const mostGroups = 1 << 22
 	size := t.keys.size()
@@ -104,8 +124,7 @@ func (h *hashGrouper) settle() error {
 		return h.sharer.settle()
 	}
 	groups := h.numbers[:h.size]
-	h.own.keys.number(h.keys[:h.size], h.long, groups)
-	h.own.aggregators.grow(h.own.keys.len())
+	h.own.number(h.keys[:h.size], h.long, groups)
 	for i, c := range h.columns {
 		h.own.aggregators[i].takeAll(groups, c.values[:h.size])
 	}

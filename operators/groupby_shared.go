@@ -166,8 +166,7 @@ func (s *groupSharer) settleShard(number int, shard *shard) (err error) {
 			s.someLong[i] = s.long[row]
 		}
 	}
-	t.keys.number(s.someKeys[:len(rows)], s.someLong, s.someGroups)
-	t.aggregators.grow(t.keys.len())
+	t.number(s.someKeys[:len(rows)], s.someLong, s.someGroups)
 	s.aggregate(t, rows)
 	if !t.hasRoom() {
 		err = s.flush(t)

@@ -103,10 +103,12 @@ func newBatchProber(w *Worker, t *JoinTable, codec keyCodec, input oi.Struct, ne
 func (p *batchProber) joinBatch() error {
 	defer p.clear()
 	t, keys, numbers := p.right, p.keys[:p.size], p.numbers[:p.size]
-	t.keys.prefetch(keys)
+	t.keys.guess(keys, numbers)
+	bulk.PrefetchEach(t.starts, numbers)
 	for i, key := range keys {
-		numbers[i] = int32(t.keys.find(key, p.long[i]))
-		bulk.Prefetch(&t.starts[max(numbers[i], 0)])
+		if !t.keys.has(numbers[i], key) {
+			numbers[i] = int32(t.keys.find(key, p.long[i]))
+		}
 	}
 	if len(t.values) > 0 {
 		for _, number := range numbers {

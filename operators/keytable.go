@@ -62,23 +62,48 @@ func (t *keyTable) find(key hashKey, long []byte) int {
 	}
 }
 
-// number finds or adds each key. The bytes of keys[i], if it is long, are long[i].
-func (t *keyTable) number(keys []hashKey, long [][]byte, numbers []int32) {
-	if t.isLarge() {
-		t.prefetch(keys)
-	}
+// guess sets each number to the one that the key has unless it is new or, very
+// rarely, shares its hash. It starts to fetch the keys that have those numbers.
+func (t *keyTable) guess(keys []hashKey, numbers []int32) {
 	numbers = numbers[:len(keys)]
+	slots, shift := t.slots, t.shift&63
 	for i, key := range keys {
-		// Most keys are short, known, and in the first slot that is tried.
-		hash := t.hash(key)
-		n := t.slots[hash>>(t.shift&63)] ^ hash>>32<<32 - 1
-		if n < uint64(len(t.keys)) && t.keys[n] == key && !key.isLong() {
-			numbers[i] = int32(n)
-		} else if n := t.find(key, long[i]); n != noKey {
-			numbers[i] = int32(n)
-		} else {
-			numbers[i] = int32(t.add(key, long[i]))
+		top := t.hash(key) >> 32
+		numbers[i] = int32(top)
+		bulk.Prefetch(&slots[top<<32>>shift])
+	}
+	for i, top := range numbers {
+		at := uint64(top) << 32 >> shift
+		for slots[at] != 0 && int32(slots[at]>>32) != top {
+			at = (at + 1) & uint64(len(slots)-1)
 		}
+		numbers[i] = int32(slots[at]) - 1
+	}
+	bulk.PrefetchEach(t.keys, numbers)
+}
+
+// has reports whether a guess at a short key's number was right.
+func (t *keyTable) has(number int32, key hashKey) bool {
+	return uint(number) < uint(len(t.keys)) && t.keys[number] == key && !key.isLong()
+}
+
+// number finds or adds each key. The bytes of keys[i], if it is long, are long[i].
+// If the table is large, the numbers must have been guessed.
+func (t *keyTable) number(keys []hashKey, long [][]byte, numbers []int32) {
+	numbers = numbers[:len(keys)]
+	guessed := t.isLarge()
+	for i, key := range keys {
+		if !guessed {
+			numbers[i] = int32(t.slots[t.hash(key)>>(t.shift&63)]) - 1
+		}
+		if t.has(numbers[i], key) {
+			continue
+		}
+		number := t.find(key, long[i])
+		if number == noKey {
+			number = t.add(key, long[i])
+		}
+		numbers[i] = int32(number)
 	}
 }
 
@@ -130,22 +155,6 @@ func (t *keyTable) grow() {
 		}
 	}
 	t.keys = bulk.Grow(t.keys, len(t.keys))
-}
-
-// prefetch fetches the keys' slots, and then the stored keys that they are likely to equal.
-func (t *keyTable) prefetch(keys []hashKey) {
-	for _, key := range keys {
-		bulk.Prefetch(&t.slots[t.hash(key)>>(t.shift&63)])
-	}
-	for _, key := range keys {
-		hash := t.hash(key)
-		i := hash >> (t.shift & 63)
-		slot, next := t.slots[i], t.slots[(i+1)&uint64(len(t.slots)-1)]
-		if slot>>32 != hash>>32 {
-			slot = next
-		}
-		bulk.Prefetch(&t.keys[max(uint32(slot), 1)-1])
-	}
 }
 
 func (t *keyTable) at(number int) (key hashKey, long []byte) {

@@ -28,3 +28,8 @@ func Grow[T any](s []T, more int) []T {
 // Prefetch starts to bring a value into the processor's cache, and unlike a read
 // does not wait for it. Where there is no assembly for that, it does nothing.
 func Prefetch[T any](value *T) { prefetch(unsafe.Pointer(value)) }
+
+// PrefetchEach is [Prefetch] for some elements. An index that is out of range does no harm.
+func PrefetchEach[T any](s []T, indexes []int32) {
+	prefetchEach(unsafe.Pointer(unsafe.SliceData(s)), unsafe.Sizeof(*new(T)), indexes)
+}

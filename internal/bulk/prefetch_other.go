@@ -5,3 +5,5 @@ package bulk
 import "unsafe"
 
 func prefetch(unsafe.Pointer) {}
+
+func prefetchEach(unsafe.Pointer, uintptr, []int32) {}

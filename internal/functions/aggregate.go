@@ -27,6 +27,9 @@ func (g *groups[S]) Grow(n int) {
 	}
 }
 
+// PrefetchGroups is the group-by's way to overlap cache misses.
+func (g *groups[S]) PrefetchGroups(numbers []int32) { bulk.PrefetchEach(g.states, numbers) }
+
 func (g *groups[S]) Reset() {
 	if g.held > 0 {
 		clear(g.states)
