@@ -11,7 +11,10 @@ import (
 )
 
 // timeLimit ends the search for one match, which backtracking can make exponential.
+// The search for all of a text's matches also gets timePerByte, which is ample for a sound pattern.
 var timeLimit = 10 * time.Second
+
+const timePerByte = 10 * time.Microsecond
 
 // stackLimit is how many integers the backtracking stack may hold.
 const stackLimit = 1 << 24
@@ -48,7 +51,11 @@ func (re *Regexp) backtrack(text []byte, from int, yield func(Match) bool) error
 	b := re.backtracking
 	b.decode(text)
 	start, _ := slices.BinarySearch(b.offsets, from)
+	deadline, late := time.Now().Add(timeLimit+timePerByte*time.Duration(len(text))), false
 	err := b.engine.FindRunesMatches(b.runes, start, func(view regexp2.MatchView) bool {
+		if late = time.Until(deadline) < 0; late {
+			return false
+		}
 		for group := range re.groups + 1 {
 			b.spans[2*group], b.spans[2*group+1] = -1, -1
 			if at, length, ok := view.GroupRange(group); ok {
@@ -57,7 +64,7 @@ func (re *Regexp) backtrack(text []byte, from int, yield func(Match) bool) error
 		}
 		return yield(Match{text, b.spans})
 	})
-	if errors.Is(err, regexp2.ErrMatchTimeout) { // its own message holds the whole text
+	if late || errors.Is(err, regexp2.ErrMatchTimeout) { // its own message holds the whole text
 		err = fmt.Errorf("gave up after %v of backtracking on %.60q", timeLimit, text)
 	}
 	if err != nil {

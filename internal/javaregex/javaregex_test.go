@@ -70,6 +70,11 @@ func TestBacktrackingEndsAtTheTimeLimit(t *testing.T) {
 	exponential, err := Compile(`^(a|aa)+\1b`)
 	require.NoError(t, err)
 	_, err = exponential.Matches(text)
+	require.ErrorContains(t, err, "gave up after 50ms")
+
+	quadratic, err := Compile(`.*(?<!b)[xy]|`) // each of its matches is quick enough
+	require.NoError(t, err)
+	_, err = quadratic.ReplaceAll(nil, []byte(strings.Repeat("a", 30_000)), nil)
 	assert.ErrorContains(t, err, "gave up after 50ms")
 }
 
