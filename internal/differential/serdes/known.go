@@ -15,14 +15,17 @@ import (
 var (
 	nan = tree(typeinfo.Of(typeinfo.Double), oi.Float(math.NaN()))
 
-	shortZonedField = regexp.MustCompile(`-\d[- T]|[ T:]\d[: .]|:\d\b|[\x00\t-\r\x1c- ]{2}|[\x00\t-\r\x1c-\x1f]`)
-	wrongLastDigit  = regexp.MustCompile(`^(?s:.{24})\dE2[45]`) // writing shows 24 bytes before a difference
-	shortISOField   = regexp.MustCompile(`-\d-\d\d?T|-\dT|T(\d\d?:)*\d\b`)
-	signedKey       = regexp.MustCompile(`"[+0]\d+":`)
-	oddYear         = regexp.MustCompile(`"(\d{1,3}|-\d+)-\d\d?-\d`)
-	paddedNaN       = regexp.MustCompile(`NaN[\x00- ]`)
-	shownOddYear    = regexp.MustCompile(`"([-+]\d{4,}|0\d{3})-\d\d-\d\d `)
-	tinyExponent    = regexp.MustCompile(`[Ee][-+]?\d{3}`)
+	shortZonedField = regexp.MustCompile(`-\d[- T]|[ T:]\d[: .]|:\d\b`)
+	// A control character that is not the one delimiter between two values.
+	strayControl   = regexp.MustCompile(`[\x00- ]{2}|[\x00\t-\r\x1c-\x1f]|(^|\W)[\x00-\x1f]\d{4}-|[\x00-\x1f]($|[^\w\\-])`)
+	wrongLastDigit = regexp.MustCompile(`^(?s:.{24})\dE2[45]`) // writing shows 24 bytes before a difference
+	shortISOField  = regexp.MustCompile(`-\d-\d\d?T|-\dT|T(\d\d?:)*\d\b`)
+	signedKey      = regexp.MustCompile(`"[+0]\d+":`)
+	oddYear        = regexp.MustCompile(`"(\d{1,3}|-\d+)-\d\d?-\d`)
+	paddedNaN      = regexp.MustCompile(`NaN[\x00- ]`)
+	shownOddYear   = regexp.MustCompile(`"([-+]\d{4,}|0\d{3})-\d\d-\d\d `)
+	manyYears      = regexp.MustCompile(`\d{9}-\d`)
+	tinyExponent   = regexp.MustCompile(`[Ee][-+]?\d{3}`)
 )
 
 // knownReason explains a difference from every version, or returns "".
@@ -39,6 +42,8 @@ func knownReason(f *finding) string {
 		return "binary is written in Base64, where Hive writes raw bytes that may be delimiters"
 	case f.kind == typeinfo.Char && f.ours != nil && strings.TrimRight(f.ours.(string), "\x00 ") == hive:
 		return "a char keeps a NUL at its end, as in Hive 2 and 3"
+	case f.SerDe == "json" && has("map<char") && bytes.Contains(text, []byte(`\u0000`)) && !f.kind.IsPrimitive():
+		return "char keys that differ by a NUL at their end are two keys, where Hive has one"
 	case f.aspect == writing && wrongLastDigit.MatchString(f.ours.(string)):
 		return "a float near 1e25 has the nearest last digit, where Java's is one less"
 	case !isDirty:
@@ -63,6 +68,8 @@ func knownReason(f *finding) string {
 		return "a map has the key NaN only once"
 	case f.kind == typeinfo.IntervalDayTime && f.ours == nil:
 		return "the fields of an interval have no more digits than they need"
+	case f.kind == typeinfo.IntervalYearMonth && f.ours == nil && manyYears.Match(text):
+		return "an interval of more months than an int holds is NULL, where Hive's wraps around"
 	case f.kind == typeinfo.Map && has("map<interval"):
 		return "an interval that is a key differs as other intervals do"
 	case f.kind == typeinfo.Timestamp && f.hive == nil && shortISOField.Match(text):
@@ -71,7 +78,7 @@ func knownReason(f *finding) string {
 		return "of the keys that stand for a position, one with a sign or leading zeros is unknown"
 	case f.SerDe == "multidelimit" && f.kind == typeinfo.Binary:
 		return "Base64 is read as leniently as in Hive 2; only Hive 4 has this SerDe"
-	case f.kind == typeinfo.TimestampLocalTZ && f.hive == nil && shortZonedField.Match(text):
+	case f.kind == typeinfo.TimestampLocalTZ && f.hive == nil && (shortZonedField.Match(text) || strayControl.Match(text)):
 		return "a timestamp with a zone may be spelled as loosely as one without"
 	case f.ours == nil && isOddYear(f.kind, hive, text), f.kind == typeinfo.Map && has("map<timestamp") && shownOddYear.Match(show(f.hive)),
 		strings.HasSuffix(f.failure, "not a value of date") && oddYear.MatchString(f.failure):
