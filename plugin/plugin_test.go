@@ -118,7 +118,6 @@ func TestAnswersAreThoseOfTheSameCodeBuiltIn(t *testing.T) {
 		select p, v from t lateral view posexplode(array(name, null)) x as p, v where id = 9;
 		select id, sha2(sha2(name, 256), 256), tags from t where id % 2 = 0 and sha2(name, 256) < '8' and id > 9;
 		select max(sha2(name, 256)), count(distinct sha2(name, 224)) from t group by coalesce(tags[0], 7) order by 1, 2;
-		select id, p, v from t lateral view outer posexplode(if(id % 3 = 0, null, array(id, 1))) x as p, v limit 4000;
 		select a.id, if(a.id > 1, sha2(b.name, 256), 'no') from t a join t b on sha2(a.name, 256) = sha2(b.name, 256) and b.id < 2 order by 1 limit 9;
 		select sha2(name, 256), sum(id) from t group by sha2(name, 256) having sum(id) > 0 order by sum(id);
 		create table b (id int, name string) partitioned by (tag int) row format serde 'lazybinary' stored as sequencefile;
@@ -130,6 +129,9 @@ func TestAnswersAreThoseOfTheSameCodeBuiltIn(t *testing.T) {
 	assert.Equal(t, builtIn.run(script), served.run(adding(t, "builtins")+script))
 	assert.Equal(t, builtIn.warnings, served.warnings)
 	assert.Contains(t, served.warnings[0], "line 5001")
+	// Whether this one warns depends on how far past the limit a worker has read.
+	const limited = "select id, p, v from t lateral view outer posexplode(if(id % 3 = 0, null, array(id, 1))) x as p, v limit 4000"
+	assert.Equal(t, builtIn.run(limited), served.run(limited))
 	assert.Contains(t, served.run("describe function sum; list plugins"), pathOf(t, "builtins"))
 }
 
