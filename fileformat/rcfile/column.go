@@ -9,12 +9,8 @@ import (
 	"github.com/miniq/miniq/writable"
 )
 
-const (
-	// windowSize is how many cell lengths are decoded at a time.
-	windowSize = 256
-	// stride is how many of them are written at once, whatever the length of their run.
-	stride = 4
-)
+// windowSize is how many cell lengths are decoded at a time.
+const windowSize = 256
 
 var errLengths = errors.New("the lengths of the cells do not fit the group")
 
@@ -23,7 +19,7 @@ type column struct {
 	cells  []byte
 	number int
 	// The window's cell i is cells[bounds[i]:bounds[i+1]].
-	bounds *[1 + windowSize + stride]uint32
+	bounds *[1 + windowSize]uint32
 
 	offset  uint32 // in cells, after the window
 	lengths []byte // of the cells after the window
@@ -52,7 +48,7 @@ func (c *column) parse(index []byte) (rest []byte, ok bool) {
 // open prepares to read the cells, which are as the file stores them.
 func (c *column) open(compression *codec.Codec, rows int) (err error) {
 	if c.bounds == nil {
-		c.bounds = new([1 + windowSize + stride]uint32)
+		c.bounds = new([1 + windowSize]uint32)
 	}
 	c.offset, c.repeats = 0, 0
 	if compression != nil {
@@ -72,7 +68,7 @@ func (c *column) open(compression *codec.Codec, rows int) (err error) {
 func (c *column) checkLengths(rows int) error {
 	var count, size, length int64
 	lengths := c.lengths
-	if len(lengths) > 0 && isRepeat(lengths) {
+	if first, _ := writable.ConsumeVLong(lengths); first < 0 {
 		return errLengths
 	}
 	for at := 0; at < len(lengths); {
@@ -83,49 +79,48 @@ func (c *column) checkLengths(rows int) error {
 				return errLengths
 			}
 		}
-		var repeats int64
-		length, repeats = nextRun(length, code)
-		at, count, size = at+n, count+repeats, size+repeats*length
-		if repeats == 0 || size > int64(c.plainSize) {
+		if code == ^0 { // no writer marks a run of no cells
 			return errLengths
 		}
+		if code >= 0 {
+			length = code
+		}
+		at, count, size = at+n, count+runOf(code), size+runOf(code)*length
 	}
+	// The size cannot have overflowed if the count is right.
 	if count != int64(rows) || size != int64(c.plainSize) {
 		return errLengths
 	}
 	return nil
 }
 
-func isRepeat(lengths []byte) bool {
-	code, _ := writable.ConsumeVLong(lengths)
-	return code < 0
-}
+// runOf returns how many cells a code is for. A code is the length of one cell or,
+// if negative, the complement of how many more have the last length.
+func runOf(code int64) int64 { return max(^code, 1) }
 
-// nextRun applies a code: a new length for one cell, or if negative more of the
-// last. It has no branch, since no predictor can tell which comes next.
-func nextRun(last, code int64) (length, repeats int64) {
-	isRepeat := code >> 63
-	return last&isRepeat | code&^isRepeat, ^code&isRepeat | 1&^isRepeat
-}
-
-// slide moves the window to the next n cells.
+// slide moves the window to the next n cells. It first marks where each run starts
+// and then sums, so that neither loop has a branch that depends on the runs.
 func (c *column) slide(n int) {
-	lengths, length, repeats := c.lengths, int64(c.length), int64(c.repeats)
-	bounds, offset := c.bounds, c.offset
-	bounds[0] = offset
-	for filled := 0; filled < n; {
-		if repeats == 0 {
-			code, size := int64(int8(lengths[0])), 1
-			if code < -112 {
-				code, size = writable.ConsumeVLong(lengths)
-			}
-			lengths = lengths[size:]
-			length, repeats = nextRun(length, code)
+	var marks [windowSize]int32 // the complements of codes
+	lengths, read, cell := c.lengths, 0, c.repeats
+	for cell < n {
+		code, size := int64(int8(lengths[read])), 1
+		if code < -112 {
+			code, size = writable.ConsumeVLong(lengths[read:])
 		}
-		ends, l := (*[stride]uint32)(bounds[1+int(uint8(filled)):]), uint32(length)
-		ends[0], ends[1], ends[2], ends[3] = offset+l, offset+2*l, offset+3*l, offset+4*l
-		taken := min(repeats, stride, int64(n-filled))
-		filled, repeats, offset = filled+int(taken), repeats-taken, offset+uint32(taken)*l
+		marks[uint8(cell)] = int32(^code)
+		read, cell = read+size, cell+int(runOf(code))
 	}
-	c.lengths, c.length, c.repeats, c.offset = lengths, uint32(length), int(repeats), offset
+	c.lengths, c.repeats = lengths[read:], cell-n
+
+	length, offset, ends := c.length, c.offset, c.bounds[1:][:n]
+	c.bounds[0] = offset
+	for i, mark := range marks[:n] {
+		if mark < 0 {
+			length = uint32(^mark)
+		}
+		offset += length
+		ends[i] = offset
+	}
+	c.length, c.offset = length, offset
 }
