@@ -106,6 +106,7 @@ type groupSharer struct {
 	shared    *sharedGroups
 	leave     func()
 	ownFilter keyFilter
+	ownRest   int // how many more batches pass the worker's own table by
 
 	// The batch's rows for the worker's own table, and for each shard.
 	ownRows   []int32
@@ -134,8 +135,9 @@ func (s *groupSharer) settle() error {
 	for i := range s.shardRows {
 		s.shardRows[i] = s.shardRows[i][:0]
 	}
+	tryOwn := s.ownRest == 0
 	for row, key := range s.keys[:s.size] {
-		if s.ownFilter.mayHave(key) {
+		if tryOwn && s.ownFilter.mayHave(key) {
 			if group := s.own.keys.find(key, s.long[row]); group != noKey {
 				s.someGroups[len(s.ownRows)] = int32(group)
 				s.ownRows = append(s.ownRows, int32(row))
@@ -144,6 +146,13 @@ func (s *groupSharer) settle() error {
 		}
 		rows := &s.shardRows[key.hash(s.shared.seed)>>32*uint64(len(s.shardRows))>>32]
 		*rows = append(*rows, int32(row))
+	}
+	// A table that is seldom hit drops out of the cache, and then costs more than it saves.
+	const seldom, rest = 16, 31
+	if !tryOwn {
+		s.ownRest--
+	} else if len(s.ownRows) < s.size/seldom {
+		s.ownRest = rest
 	}
 	s.aggregate(s.own, s.ownRows)
 	return s.shared.visit(s.settleShard)

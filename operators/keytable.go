@@ -131,11 +131,19 @@ func (t *keyTable) store(key hashKey, long []byte) {
 // index makes the slots of all keys at once, which is faster than adding each.
 func (t *keyTable) index() {
 	size := max(bits.Len(uint(2*len(t.keys))), initialSlotBits)
-	t.slots, t.shift = bulk.Make[uint64](1<<size), uint(64-size)
+	t.slots, t.shift = makeSlots(1<<size), uint(64-size)
 	for number, key := range t.keys {
 		key.hi = min(key.hi, longKey)
 		t.place(slotOf(t.hash(key), number))
 	}
+}
+
+// makeSlots writes to the new memory. A fresh page that is read first faults twice,
+// and the second time interrupts every core.
+func makeSlots(n int) []uint64 {
+	slots := bulk.Make[uint64](n)
+	clear(slots)
+	return slots
 }
 
 func (t *keyTable) place(slot uint64) {
@@ -148,7 +156,7 @@ func (t *keyTable) place(slot uint64) {
 
 func (t *keyTable) grow() {
 	old := t.slots
-	t.slots, t.shift = bulk.Make[uint64](2*len(old)), t.shift-1
+	t.slots, t.shift = makeSlots(2*len(old)), t.shift-1
 	for _, slot := range old {
 		if slot != 0 {
 			t.place(slot)
