@@ -33,6 +33,9 @@ func init() {
 	define("reflect2", "reflect2(value, method[, argument, ...])", "An error: calling a value's Java method needs a JVM.", func(c *call) oi.Accessor {
 		return c.refuse("miniq runs no Java; use a built-in function, or one from a plugin")
 	})
+	define("in_file", "in_file(text, path)", "An error: a function reads no files.", func(c *call) oi.Accessor {
+		return c.refuse("it is not supported; declare the file as a table, and use IN (SELECT ...)")
+	})
 	define("typeof", "typeof(value)", "The name of the value's type.", func(c *call) oi.Accessor {
 		return constant(stringType, oi.String(c.typ(0).String()))
 	})

@@ -26,6 +26,11 @@ func (p *parser) function() Expr {
 	ignoreNulls := p.nullTreatment()
 	p.expect(")")
 	ignoreNulls = p.nullTreatment() || ignoreNulls
+	if p.at("within", "group") {
+		p.failAt(p.pos(), "WITHIN GROUP is not supported; percentile and percentile_approx take the value as an argument")
+	} else if p.at("filter", "(") {
+		p.failAt(p.pos(), "FILTER is not supported; aggregate if(condition, value, null)")
+	}
 	if p.accept("over") {
 		call.Window = p.window()
 		call.Window.IgnoreNulls = ignoreNulls

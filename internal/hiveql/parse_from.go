@@ -92,6 +92,9 @@ func (p *parser) table() TableExpr {
 	} else if ref.Path = p.text(); ref.Path == "" {
 		p.failAt(pos, "the path is empty")
 	}
+	if p.at("(", "on") {
+		p.failAt(pos, "functions of a whole table, such as matchpath, are not supported")
+	}
 	ref.Sample, ref.Alias = p.sample(), p.alias()
 	if ref.Sample == nil {
 		ref.Sample = p.sample()

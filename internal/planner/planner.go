@@ -112,7 +112,7 @@ type planner struct {
 	expansions int
 	depth      int // of views, CTEs and macros
 
-	nullsLast, groupByPosition, orderByPosition bool
+	nullsLast, groupByPosition, orderByPosition, namesArePatterns bool
 }
 
 func newPlanner(c *Context) *planner {
@@ -121,6 +121,7 @@ func newPlanner(c *Context) *planner {
 	both := p.setting("hive.groupby.orderby.position.alias", false)
 	p.groupByPosition = both || p.setting("hive.groupby.position.alias", false)
 	p.orderByPosition = both || p.setting("hive.orderby.position.alias", true)
+	p.namesArePatterns = strings.EqualFold(p.env.Settings["hive.support.quoted.identifiers"], "none")
 	return p
 }
 

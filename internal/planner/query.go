@@ -14,6 +14,7 @@ import (
 // A nesting is what a query inherits from those around it.
 type nesting struct {
 	database string
+	inView   bool
 	cte      *cte // the innermost
 }
 

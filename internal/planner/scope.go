@@ -107,16 +107,19 @@ func (s scope) need(at hiveql.Node, table, name string) (*column, error) {
 // star returns what * or table.* stands for.
 func (s scope) star(star *hiveql.Star) (scope, error) {
 	table := strings.ToLower(star.Table)
-	all := slices.DeleteFunc(slices.Clone(s), func(b binding) bool {
-		return b.visibility == virtual || table == "" && b.visibility != visible || table != "" && b.table != table
-	})
-	switch {
+	switch all := s.starred(table); {
 	case len(all) > 0:
 		return all, nil
 	case table == "":
 		return nil, star.Errorf("* needs a FROM")
 	}
 	return nil, star.Errorf("unknown table %q", star.Table)
+}
+
+func (s scope) starred(table string) scope {
+	return slices.DeleteFunc(slices.Clone(s), func(b binding) bool {
+		return b.visibility == virtual || table == "" && b.visibility != visible || table != "" && b.table != table
+	})
 }
 
 // as returns the scope under a table's alias and, if there are any, new column names.

@@ -136,14 +136,14 @@ func (b *block) ungroupedAliases(aliases map[string]*expr, s scope) map[string]*
 
 func (b *block) resolveItems(r *resolver) error {
 	for _, item := range b.syntax.Items {
-		if star, ok := item.Expr.(*hiveql.Star); ok {
-			all, err := r.scope.star(star)
-			if err != nil {
-				return err
-			}
-			for _, each := range all {
-				b.addItem(ref(each.column), each.table, each.name)
-			}
+		several, err := r.several(item)
+		if err != nil {
+			return err
+		}
+		for _, each := range several {
+			b.addItem(ref(each.column), each.table, each.name)
+		}
+		if several != nil {
 			continue
 		}
 		e, err := r.resolve(item.Expr)

@@ -10,7 +10,7 @@ import (
 // view plans a view's query. A * in it may since have come to mean more columns,
 // or another order, so those that it meant at first are found by name.
 func (p *planner) view(at hiveql.Node, table *Table) (relation, error) {
-	r, err := p.expand(at, table.View, nesting{database: table.Database})
+	r, err := p.expand(at, table.View, nesting{database: table.Database, inView: true})
 	if err != nil || table.Selected == nil || slices.EqualFunc(r.scope, table.Selected, func(b binding, name string) bool { return b.name == name }) {
 		return r, err
 	}

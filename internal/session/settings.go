@@ -28,7 +28,6 @@ var ignoredSettings = map[string]string{
 	"hive.script.recordreader":               "org.apache.hadoop.hive.ql.exec.TextRecordReader",
 	"hive.script.recordwriter":               "org.apache.hadoop.hive.ql.exec.TextRecordWriter",
 	"hive.script.serde":                      "org.apache.hadoop.hive.serde2.lazy.LazySimpleSerDe",
-	"hive.support.quoted.identifiers":        "column",
 	"hive.test.currenttimestamp":             "",
 	"hive.test.mode":                         "false",
 	"hive.transform.escape.input":            "false",

@@ -130,3 +130,21 @@ select * from unset_by_set
 create table made_under_set as select 1 a, 'N' b
 set field.delim=|
 select * from made_under_set
+create table patterned (id int, ds string, hr int, Ab int)
+insert into patterned values (1, 'd', 2, 3)
+select `(ds|hr)?+.+` from patterned
+set hive.support.quoted.identifiers=none
+select `(ds|hr)?+.+` from patterned order by id
+select A.`..`, b.`H.*` from patterned a join patterned b on a.id = b.id
+select `A.` from patterned
+select `\w\w` from patterned
+select `.*` from patterned a join patterned b on a.id = b.id
+select `id` from patterned where `id` = 1
+select `zz.*`, id from patterned
+select `i.` x from patterned
+select `i.` + 1 from patterned
+select `[` from patterned
+create view patterned_view as select `(ds|hr)?+.+` from patterned
+set hive.support.quoted.identifiers=column
+alter table patterned add columns (later int)
+select * from patterned_view
