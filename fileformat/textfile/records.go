@@ -1,6 +1,7 @@
 package textfile
 
 import (
+	"bytes"
 	"errors"
 	"fmt"
 	"io"
@@ -40,15 +41,48 @@ func NewCSV(p serde.Properties) (fileformat.Creator, error) {
 	quotedNulls, err := p.Bool(csvtext.QuotedNullsKey, false)
 	if f.blank != nil && p[csvtext.NullKey] == "" {
 		// A spreadsheet saves an empty row as its separators.
-		f.blank[dialect.Separator], f.blank[dialect.Quote] = true, quotedNulls
+		f.blank.bytes[dialect.Separator] = true
+		if quotedNulls && dialect.Quote != 0 {
+			f.blank.bytes[dialect.Quote], f.blank.quoted = true, &dialect
+		}
 	}
 	return f, err
+}
+
+// A blankRule says which lines are blank: those that have only these bytes, and nothing between quotes.
+type blankRule struct {
+	bytes  [256]bool
+	quoted *csvtext.Dialect // set if the quote is among the bytes
+}
+
+func (b *blankRule) matches(line []byte) bool {
+	if b == nil {
+		return false
+	}
+	for _, c := range line {
+		if !b.bytes[c] {
+			return false
+		}
+	}
+	if b.quoted == nil || bytes.IndexByte(line, b.quoted.Quote) < 0 {
+		return true
+	}
+	fields := csvtext.Splitter{Dialect: *b.quoted}
+	if fields.Split(line) != nil {
+		return false
+	}
+	for i := range fields.Len() {
+		if text, _ := fields.Field(i); len(text) > 0 {
+			return false
+		}
+	}
+	return true
 }
 
 // A recordReader drops blank lines, and joins those that end inside quotes.
 type recordReader struct {
 	*lineReader
-	blank    *[256]bool
+	blank    *blankRule
 	quotes   *csvtext.Dialect
 	position int64
 	joined   writable.Text
@@ -58,7 +92,7 @@ func (r *recordReader) Position() int64 { return r.position }
 
 func (r *recordReader) Read() (*fileformat.Record, error) {
 	record, err := r.lineReader.Read()
-	for err == nil && r.isBlank(r.value) {
+	for err == nil && r.blank.matches(r.value) {
 		record, err = r.lineReader.Read()
 	}
 	if err != nil {
@@ -69,18 +103,6 @@ func (r *recordReader) Read() (*fileformat.Record, error) {
 		return record, nil
 	}
 	return record, r.join()
-}
-
-func (r *recordReader) isBlank(line []byte) bool {
-	if r.blank == nil {
-		return false
-	}
-	for _, c := range line {
-		if !r.blank[c] {
-			return false
-		}
-	}
-	return true
 }
 
 // join adds lines to the current one until its quotes close. If the file ends

@@ -28,6 +28,7 @@ func TestCSVRecordsAtEverySplitSize(t *testing.T) {
 		{nil, "1,\"a\r\n\n\"\"\r\"\r\n\n2,5\" nail\n3,\"open\nend", []string{"1,\"a\r\n\n\"\"\r\"", "", "2,5\" nail", "3,\"open\nend"}},
 		{serde.Properties{blank: "true", footer: "1"}, "1,\"\n\"\n , \n2,b\n\"x\ny\"\n,\n\n", []string{"1,\"\n\"", "2,b"}},
 		{serde.Properties{blank: "true", footer: "1", "csv.multiline": "false"}, "1,a\n\n\n,\n2,b\n\n3,c\n\n", []string{"1,a", "2,b"}},
+		{serde.Properties{blank: "true", "csv.quoted.nulls": "true"}, `"",""` + "\n" + `",",` + "\n" + `"""",""` + "\n\"\n0\",\n", []string{`",",`, `"""",""`, "\"\n0\","}},
 		{serde.Properties{"textfile.encoding": "latin1"}, "\xe9\n\xe8", []string{"é", "è"}},
 		{serde.Properties{"textfile.encoding": "latin1"}, "\xff\xfe\x0a\x4e\n\x00b\x00", []string{"上", "b"}},
 	} {

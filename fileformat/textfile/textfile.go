@@ -84,7 +84,7 @@ func newFormat(p serde.Properties) (*format, error) {
 	if skip, err := p.Bool("textfile.skip.blank.lines", false); err != nil {
 		return nil, err
 	} else if skip {
-		f.blank = &[256]bool{' ': true, '\t': true}
+		f.blank = &blankRule{bytes: [256]bool{' ': true, '\t': true}}
 	}
 	// Settings for writing that are wrong must not stop a read.
 	f.output, f.outputErr = codec.ForOutput(p)
@@ -96,7 +96,7 @@ type format struct {
 	delimiter      []byte // empty for Hadoop's three line ends
 	header, footer int
 	charset        encoding.Encoding // nil unless the whole file is to be decoded
-	blank          *[256]bool        // if set, a line of only these bytes is dropped
+	blank          *blankRule        // if set, blank lines are dropped
 	quotes         *csvtext.Dialect  // if set, a line end in quotes ends no record
 	output         codec.Output
 	outputErr      error

@@ -293,7 +293,7 @@ func TestWhatIsInferredReads(t *testing.T) {
 }
 
 func FuzzTable(f *testing.F) {
-	for _, seed := range []string{"a,b\n1,\"x\"\n", "T\n\na;b\n1,5;31.01.2024\n", "a=1,b=[2]\n", `{"a":{"b":[1.5]}}`, "1\x01\\N\n", "a\tb\n$1\t1/31/24 1:00 PM\n"} {
+	for _, seed := range []string{"a,b\n1,\"x\"\n", "T\n\na;b\n1,5;31.01.2024\n", "a=1,b=[2]\n", `{"a":{"b":[1.5]}}`, "1\x01\\N\n", "a\tb\n$1\t1/31/24 1:00 PM\n", "\"\n0\",\"\""} {
 		f.Add(seed, true)
 		f.Add(seed, false)
 	}
